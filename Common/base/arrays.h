@@ -1,0 +1,24 @@
+// Memory from the heap, and arrays that grow. The process ends if there is none.
+#ifndef PMPP_BASE_ARRAYS_H
+#define PMPP_BASE_ARRAYS_H
+
+#include <stddef.h>
+
+// Zeroed.
+void *new_array(size_t count, size_t size);
+#define NEW(Type) ((Type *)new_array(1, sizeof(Type)))
+
+// Makes room for one more element in an array that only this function has allocated.
+void *grow_array(void *array, size_t count, size_t size);
+// Gives the place of a new last element. The array may move, so the value must not read it.
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers.
+#define PUSH(array, count)                                                                         \
+    ((array) = grow_array(array, count, sizeof *(array)), &(array)[(count)++])
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t round_up(size_t value, size_t unit) {
+    return (value + unit - 1) / unit * unit;
+}
+
+#endif

@@ -1,0 +1,90 @@
+// What the machine tells a tool, once for a whole warp. The warp's `op`, `frame` and `lanes` say
+// where it is and who takes part.
+#ifndef CUEMU_MACHINE_EVENTS_H
+#define CUEMU_MACHINE_EVENTS_H
+
+#include "state.h"
+
+typedef struct Access {
+    _Alignas(32) uint64_t addresses[WARP]; // Generic ones.
+    const Warp *warp;
+    Lanes lanes;
+    Action action;
+    unsigned bytes; // Also the alignment that a GPU demands.
+    Lanes dropped;  // The tool's to set: these load poison, and store nothing.
+} Access;
+
+// A call that lanes of a warp make together, such as a shuffle.
+typedef struct Meeting {
+    Warp *warp;
+    const Op *op; // That of one of the lanes.
+    Lanes lanes;
+    const uint32_t *masks, *operands[3];
+    const uint64_t *wide; // In place of the first operand, if it has 64 bits.
+    Lanes votes;          // Or if it is a predicate.
+    Lanes truths;         // The results.
+    uint32_t results[WARP];
+} Meeting;
+
+typedef enum MatrixFault {
+    LANES_MISSING,
+    TILES_DIFFER,
+    TILE_MISALIGNED,
+    ROWS_MISALIGNED
+} MatrixFault;
+// A clause that says what the warp does.
+const char *describe_matrix_fault(MatrixFault fault);
+
+// Any of these may be null.
+typedef struct MachineObserver {
+    // Without it, one worker runs every block, in the same order each time.
+    bool takes_workers;
+    // Whether variables in shared memory lie far apart.
+    bool wants_margins;
+
+    // At a block's start and after each pause.
+    void (*block_runs)(Block *block);
+    void (*block_ends)(Block *block);
+    void (*lanes_exit)(const Warp *warp);
+
+    void (*accessing)(Access *access);
+    // After an access that writes.
+    void (*stored)(const Access *access);
+    void (*fence)(const Warp *warp, bool device_wide);
+    // At the end of a turn. True makes the lanes give way to others.
+    bool (*loop_turns)(const Warp *warp);
+
+    void (*barrier_reached)(const Warp *warp);
+    // `warps` have a bit each, and still wait.
+    void (*barrier_opens)(const Block *block, uint32_t warps, bool is_whole_block);
+    // No warp can go on, and this one waits at a barrier.
+    void (*barrier_deadlock)(const Warp *warp);
+    void (*call_reached)(const Warp *warp, const uint32_t *masks);
+    void (*call_completes)(const Meeting *meeting);
+    // May replace the value that a shuffle gets from a lane that takes no part.
+    void (*shuffle_undefined)(const Meeting *meeting, unsigned lane, unsigned source,
+                              uint32_t *value);
+    // With these two, the launch goes on after the fault.
+    void (*call_deadlock)(const Warp *warp, unsigned lane, Lanes absent);
+    void (*matrix_fault)(const Warp *warp, MatrixFault fault);
+
+    void (*divides_by_zero)(const Warp *warp, unsigned lane);
+    // Before the launch ends with the fault.
+    void (*traps)(const Warp *warp);
+    void (*stack_overflows)(const Warp *warp);
+    void (*calls_nothing)(const Warp *warp);
+} MachineObserver;
+
+// Set before the first program is linked, or never.
+extern MachineObserver machine_observer;
+extern bool machine_is_observed;
+
+#define TELL(event, ...)                                                                           \
+    do {                                                                                           \
+        if (machine_observer.event) machine_observer.event(__VA_ARGS__);                           \
+    } while (0)
+
+// Whether two lanes of a store write the same value.
+bool lanes_store_alike(const Access *access, unsigned lane, unsigned other);
+
+#endif

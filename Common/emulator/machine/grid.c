@@ -1,0 +1,181 @@
+// Spreads a grid's blocks over worker threads, of which the launching thread is one.
+#define _GNU_SOURCE
+#include "base/arrays.h"
+#include "schedule.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+enum { MAX_CLAIM_THREADS = 16384, CLAIMS_PER_WORKER = 8 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER, work_done = PTHREAD_COND_INITIALIZER;
+static Grid *posted;
+static unsigned long posted_number;
+static unsigned workers, busy_helpers;
+
+// One thread's part in a grid.
+typedef struct Worker {
+    Grid *grid;
+    unsigned number;
+    jmp_buf escape;
+    Block **blocks; // All that it has made.
+    size_t block_count;
+    Block *spare;
+    Block *first_paused, *last_paused; // In the order in which they get their next turn.
+    int paused_count;
+    uint64_t next, end, wanted; // Blocks that it has taken but not started, and its next claim.
+} Worker;
+
+static void pause_block(Worker *worker, Block *block) {
+    block->next = NULL;
+    *(worker->first_paused ? &worker->last_paused->next : &worker->first_paused) = block;
+    worker->last_paused = block;
+    worker->paused_count++;
+}
+
+static Block *resume_block(Worker *worker) {
+    Block *block = worker->first_paused;
+    worker->first_paused = block->next;
+    worker->paused_count--;
+    return block;
+}
+
+// Short blocks are taken several at once, or the workers would queue for the counter. The last
+// ones go singly, so that the workers finish together.
+static bool claim_blocks(Worker *worker) {
+    Grid *grid = worker->grid;
+    if (worker->end >= grid->blocks) return false;
+    uint64_t share = (grid->blocks - worker->end) / ((uint64_t)workers * CLAIMS_PER_WORKER);
+    uint64_t count = worker->wanted < share ? worker->wanted : 1;
+    worker->next = atomic_fetch_add(&grid->next_block, count);
+    worker->end = worker->next + count;
+    return true;
+}
+
+// Blocks that wait may be waiting for each other, and must not be lined up on one worker.
+static void adjust_claim(Worker *worker, const Block *block) {
+    if (block->has_waited) {
+        worker->wanted = 1;
+    } else if (worker->wanted * block->grid->threads < MAX_CLAIM_THREADS) {
+        worker->wanted++;
+    }
+}
+
+// Blocks are taken in order, so the earliest unfinished one has started or is its worker's next.
+static Block *next_block(Worker *worker) {
+    if (worker->next == worker->end && !claim_blocks(worker)) return NULL;
+    uint64_t number = worker->next++;
+    if (number >= worker->grid->blocks) return NULL;
+    Block *block = worker->spare;
+    if (!block) {
+        block = new_block(worker->grid, worker->number, &worker->escape);
+        *PUSH(worker->blocks, worker->block_count) = block;
+    } else {
+        worker->spare = block->next;
+    }
+    start_block(block, number);
+    return block;
+}
+
+// Spinning blocks may be waiting for one that has not started: admit it if a GPU would have.
+// One that is claimed is always admitted, since no other worker can start it.
+static Block *extra_block(Worker *worker) {
+    Grid *grid = worker->grid;
+    bool admitted = ++grid->extra_resident < grid->resident_limit || worker->next < worker->end;
+    Block *block = admitted ? next_block(worker) : NULL;
+    if (!block) grid->extra_resident--;
+    return block;
+}
+
+static void run_blocks(Worker *worker) {
+    int turns = 0; // Since a block last started or finished.
+    while (!worker->grid->fault) {
+        Block *block = NULL;
+        if (!worker->first_paused) {
+            if (!(block = next_block(worker))) return;
+        } else if (turns >= worker->paused_count) {
+            turns = 0;
+            if (!(block = extra_block(worker)) && workers > 1) sched_yield();
+        }
+        if (!block) block = resume_block(worker);
+        run_block(block);
+        adjust_claim(worker, block);
+        if (block->live) {
+            pause_block(worker, block);
+            turns++;
+            continue;
+        }
+        block->next = worker->spare;
+        worker->spare = block;
+        if (worker->first_paused) worker->grid->extra_resident--;
+        turns = 0;
+    }
+}
+
+static void run_until_fault(Worker *worker) {
+    if (setjmp(worker->escape) == 0) run_blocks(worker);
+}
+
+// The program may have chosen another rounding for its own floats, or to flush denormal ones.
+static void work_on(Grid *grid, unsigned number) {
+    fenv_t programs;
+    fegetenv(&programs);
+    fesetenv(FE_DFL_ENV);
+    Worker worker = {.grid = grid, .number = number, .wanted = 1};
+    run_until_fault(&worker);
+    for (size_t i = 0; i < worker.block_count; i++) free_block(worker.blocks[i]);
+    free(worker.blocks);
+    fesetenv(&programs);
+}
+
+static void *help(void *number) {
+    pthread_mutex_lock(&lock);
+    for (unsigned long seen = 0;;) {
+        while (!posted || posted_number == seen) pthread_cond_wait(&work_posted, &lock);
+        Grid *grid = posted;
+        seen = posted_number;
+        busy_helpers++;
+        pthread_mutex_unlock(&lock);
+        work_on(grid, (unsigned)(uintptr_t)number);
+        pthread_mutex_lock(&lock);
+        if (--busy_helpers == 0) pthread_cond_signal(&work_done);
+    }
+    return NULL;
+}
+
+static void hire_workers(void) {
+    const char *setting = getenv("CUEMU_WORKERS");
+    cpu_set_t allowed;
+    long wanted = setting                                               ? strtol(setting, NULL, 10)
+                  : sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                        : MAX_WORKERS;
+    if (machine_is_observed && !machine_observer.takes_workers) wanted = 1;
+    pthread_t helper;
+    for (workers = 1; workers < wanted && workers < MAX_WORKERS; workers++) {
+        if (pthread_create(&helper, NULL, help, (void *)(uintptr_t)workers) != 0) break;
+    }
+}
+
+void run_grid(Grid *grid) {
+    if (workers == 0) hire_workers();
+    bool must_repeat = machine_is_observed && grid->program->depends_on_order;
+    if (workers == 1 || grid->blocks == 1 || must_repeat) {
+        work_on(grid, 0);
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    posted = grid;
+    posted_number++;
+    pthread_cond_broadcast(&work_posted);
+    pthread_mutex_unlock(&lock);
+
+    work_on(grid, 0);
+
+    pthread_mutex_lock(&lock);
+    posted = NULL;
+    while (busy_helpers > 0) pthread_cond_wait(&work_done, &lock);
+    pthread_mutex_unlock(&lock);
+}

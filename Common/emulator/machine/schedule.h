@@ -1,0 +1,34 @@
+// Who runs next: the lanes of a warp (warp.c), and the warps of a block (block.c).
+#ifndef CUEMU_SCHEDULE_H
+#define CUEMU_SCHEDULE_H
+
+#include "events.h"
+
+// Sets lanes aside, together with any that wait at the same op in the same way.
+void park(Warp *warp, Path path);
+// Parks the running lanes. Returns PAUSE.
+const Op *pause_at(Warp *warp, const Op *op, Wait wait);
+// Parks some of the running lanes at a later op, and lets the others go on.
+void split_off(Warp *warp, const Op *op, Lanes lanes);
+// Takes the path at this index out of the parked ones.
+Path take_path(Warp *warp, unsigned index);
+// Makes a frame the running one.
+void enter_frame(Warp *warp, Frame *frame);
+// Runs until each of its lanes waits or has exited.
+void run_warp(Warp *warp);
+
+// ops/barrier.c. Counts the warp's arrival, if all of its lanes wait at a barrier or have exited.
+void settle_barriers(Warp *warp);
+// ops/warp.c. Completes the calls that all their lanes have come to.
+void settle_calls(Warp *warp);
+void break_call_deadlock(Warp *warp);
+
+Block *new_block(Grid *grid, unsigned worker, jmp_buf *escape);
+void free_block(Block *block);
+void start_block(Block *block, uint64_t number);
+// Runs until it has ended, or all its lanes spin or wait for those that do.
+void run_block(Block *block);
+// Memory for a frame's registers, or another bank.
+void *new_bank(size_t bytes);
+
+#endif

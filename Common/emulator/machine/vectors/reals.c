@@ -1,0 +1,115 @@
+// Floating-point arithmetic that rounds to nearest, and the conversions around it.
+#include "vectors.h"
+
+#include <math.h>
+
+static INLINED uint32_t bits_of(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return value != value ? 0x7fffffff : bits;
+}
+
+static INLINED float flushed(float value) {
+    return fabsf(value) < 0x1p-126f ? copysignf(0, value) : value;
+}
+
+// -0 is less than +0.
+static INLINED float extreme(float a, float b, bool is_least) {
+    bool is_less = (a < b) | ((a == b) & (copysignf(1, a) < 0));
+    return (b != b) | ((a == a) & (is_less == is_least)) ? a : b;
+}
+
+static INLINED int32_t to_integer(float whole) {
+    int32_t value = (int32_t)(fabsf(whole) < 0x1p31f ? whole : 0);
+    return whole >= 0x1p31f ? INT32_MAX : whole <= -0x1p31f ? INT32_MIN : value;
+}
+
+#define SINGLE(name, ...) CONVERTING(name, uint32_t, float, bits_of(__VA_ARGS__))
+
+SINGLE(add, a + b)
+SINGLE(subtract, a - b)
+SINGLE(multiply, a *b)
+SINGLE(multiply_add, fmaf(a, b, c))
+SINGLE(minus_product, fmaf(-a, b, c))
+SINGLE(minus_addend, fmaf(a, b, -c))
+SINGLE(divide, a / b)
+SINGLE(reciprocal, 1 / a)
+SINGLE(root, sqrtf(a))
+SINGLE(negate, -a)
+SINGLE(absolute, fabsf(a))
+SINGLE(minimum, extreme(a, b, true))
+SINGLE(maximum, extreme(a, b, false))
+SINGLE(saturated, a > 1 ? 1 : a > 0 ? a : 0)
+SINGLE(inverse_root, (float)(1 / sqrt((double)a)))
+SINGLE(inverse_root_flushed, (float)(1 / sqrt((double)flushed(a))))
+SINGLE(power_of_two, (float)exp2((double)a))
+SINGLE(power_of_two_flushed, flushed((float)exp2((double)a)))
+SINGLE(sine, flushed((float)sin((double)flushed(a))))
+SINGLE(cosine, (float)cos((double)a))
+CONVERTING(from_signed, float, int32_t, a)
+CONVERTING(from_unsigned, float, uint32_t, a)
+CONVERTING(truncated, int32_t, float, to_integer(a))
+CONVERTING(nearest, int32_t, float, to_integer(rintf(a)))
+CONVERTING(double_from_signed, double, int32_t, a)
+
+// Which NaN comes out of a double's operation is left to the other handler, so the results wait
+// in the scratch space until none is found.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define WITHOUT_NAN(name, Result, Type, ...)                                                       \
+    static VECTORIZED const Op *name(const Op *op, Warp *warp) {                                   \
+        WITH_OPERANDS(Type, Type, Type);                                                           \
+        Result *results = (Result *)warp->scratch[0];                                              \
+        Lanes nans = 0;                                                                            \
+        FOR_LANES {                                                                                \
+            OWN_OPERANDS(Type, Type, Type);                                                        \
+            Result result = results[lane] = (Result)(__VA_ARGS__);                                 \
+            nans |= -(Lanes)(result != result) & LANE_BITS[lane];                                  \
+        }                                                                                          \
+        if (nans & warp->lanes) return each_lane(op, warp);                                        \
+        if (warp->kept & op->keeps) return merge_results(op, warp);                                \
+        memcpy(lanes_at(warp, op->slots[0]), results, WARP * sizeof *results);                     \
+        return op + 1;                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+WITHOUT_NAN(add_doubles, double, double, a + b)
+WITHOUT_NAN(subtract_doubles, double, double, a - b)
+WITHOUT_NAN(multiply_doubles, double, double, a *b)
+WITHOUT_NAN(multiply_add_doubles, double, double, fma(a, b, c))
+WITHOUT_NAN(divide_doubles, double, double, a / b)
+WITHOUT_NAN(widen, double, float, a)
+WITHOUT_NAN(narrow, float, double, a)
+
+const Form FLOAT_FORMS[] = {{"add.f32 add.rn.f32", "444", add},
+                            {"sub.f32 sub.rn.f32", "444", subtract},
+                            {"mul.f32 mul.rn.f32", "444", multiply},
+                            {"fma.rn.f32", "4444", multiply_add},
+                            {"fma.rn.minus_product.f32", "4444", minus_product},
+                            {"fma.rn.minus_addend.f32", "4444", minus_addend},
+                            {"div.rn.f32", "444", divide},
+                            {"rcp.rn.f32", "44", reciprocal},
+                            {"sqrt.rn.f32", "44", root},
+                            {"neg.f32", "44", negate},
+                            {"abs.f32", "44", absolute},
+                            {"min.f32", "444", minimum},
+                            {"max.f32", "444", maximum},
+                            {"cvt.sat.f32.f32", "44", saturated},
+                            {"rsqrt.approx.f32", "44", inverse_root},
+                            {"rsqrt.approx.ftz.f32", "44", inverse_root_flushed},
+                            {"ex2.approx.f32", "44", power_of_two},
+                            {"ex2.approx.ftz.f32", "44", power_of_two_flushed},
+                            {"sin.approx.f32 sin.approx.ftz.f32", "44", sine},
+                            {"cos.approx.f32 cos.approx.ftz.f32", "44", cosine},
+                            {"cvt.rn.f32.s32", "44", from_signed},
+                            {"cvt.rn.f32.u32", "44", from_unsigned},
+                            {"cvt.rzi.s32.f32", "44", truncated},
+                            {"cvt.rni.s32.f32", "44", nearest},
+                            {"cvt.rn.f64.s32", "84", double_from_signed},
+                            {"add.f64 add.rn.f64", "888", add_doubles},
+                            {"sub.f64 sub.rn.f64", "888", subtract_doubles},
+                            {"mul.f64 mul.rn.f64", "888", multiply_doubles},
+                            {"fma.rn.f64", "8888", multiply_add_doubles},
+                            {"div.rn.f64", "888", divide_doubles},
+                            {"cvt.f64.f32", "84", widen},
+                            {"cvt.rn.f32.f64", "48", narrow},
+                            {0}};

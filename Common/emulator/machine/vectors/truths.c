@@ -1,0 +1,89 @@
+// Comparisons, the logic of predicates, and selection.
+#include "vectors.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define COMPARISON(name, Type, test, opposite)                                                     \
+    static VECTORIZED const Op *name(const Op *op, Warp *warp) {                                   \
+        const Type *as = lanes_at(warp, op->slots[1]);                                             \
+        const Type *bs = lanes_at(warp, op->slots[2]);                                             \
+        Lanes truths = 0;                                                                          \
+        FOR_LANES truths |= -(Lanes)(as[lane] test bs[lane]) & LANE_BITS[lane];                    \
+        set_truths(warp, op->slots[0], warp->lanes, opposite ? ~truths : truths);                  \
+        return op + 1;                                                                             \
+    }
+#define WITH_OPPOSITE(name, Type, test)                                                            \
+    COMPARISON(name, Type, test, false) COMPARISON(not_##name, Type, test, true)
+#define ORDERS(name, Type)                                                                         \
+    WITH_OPPOSITE(less_##name, Type, <) WITH_OPPOSITE(greater_##name, Type, >)
+
+#define SELECTION(name, Type)                                                                      \
+    static VECTORIZED const Op *name(const Op *op, Warp *warp) {                                   \
+        const Type *as = lanes_at(warp, op->slots[1]);                                             \
+        const Type *bs = lanes_at(warp, op->slots[2]);                                             \
+        Lanes truths = truths_in(warp, op->slots[3]);                                              \
+        Type *results = result_at(op, warp, 0);                                                    \
+        FOR_LANES results[lane] =                                                                  \
+            bs[lane] ^ ((as[lane] ^ bs[lane]) & (Type) - ((truths & LANE_BITS[lane]) != 0));       \
+        return finish(op, warp);                                                                   \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define LOGIC(name, ...)                                                                           \
+    static const Op *name(const Op *op, Warp *warp) {                                              \
+        Lanes a = truths_in(warp, op->slots[1]);                                                   \
+        __attribute__((unused)) Lanes b = truths_in(warp, op->slots[2]);                           \
+        set_truths(warp, op->slots[0], warp->lanes, __VA_ARGS__);                                  \
+        return op + 1;                                                                             \
+    }
+
+ORDERS(s32, int32_t)
+ORDERS(u32, uint32_t)
+ORDERS(s64, int64_t)
+ORDERS(u64, uint64_t)
+ORDERS(f32, float)
+WITH_OPPOSITE(equal_32, uint32_t, ==)
+WITH_OPPOSITE(equal_64, uint64_t, ==)
+WITH_OPPOSITE(equal_f32, float, ==)
+WITH_OPPOSITE(at_most_f32, float, <=)
+WITH_OPPOSITE(at_least_f32, float, >=)
+SELECTION(select_32, int32_t)
+SELECTION(select_64, int64_t)
+LOGIC(same, a)
+LOGIC(opposite, ~a)
+LOGIC(both, a &b)
+LOGIC(either, a | b)
+LOGIC(one_of, a ^ b)
+
+#define ANY(name, bits) name ".b" bits " " name ".u" bits " " name ".s" bits " "
+#define ORDER_FORMS(type, widths)                                                                  \
+    {"setp.lt." #type, widths, less_##type}, {"setp.ge." #type, widths, not_less_##type},          \
+        {"setp.gt." #type, widths, greater_##type}, {                                              \
+        "setp.le." #type, widths, not_greater_##type                                               \
+    }
+
+const Form TRUTH_FORMS[] = {ORDER_FORMS(s32, "044"),
+                            ORDER_FORMS(u32, "044"),
+                            ORDER_FORMS(s64, "088"),
+                            ORDER_FORMS(u64, "088"),
+                            {ANY("setp.eq", "32"), "044", equal_32},
+                            {ANY("setp.ne", "32"), "044", not_equal_32},
+                            {ANY("setp.eq", "64"), "088", equal_64},
+                            {ANY("setp.ne", "64"), "088", not_equal_64},
+                            {"setp.lt.f32", "044", less_f32},
+                            {"setp.geu.f32", "044", not_less_f32},
+                            {"setp.gt.f32", "044", greater_f32},
+                            {"setp.leu.f32", "044", not_greater_f32},
+                            {"setp.eq.f32", "044", equal_f32},
+                            {"setp.neu.f32", "044", not_equal_f32},
+                            {"setp.le.f32", "044", at_most_f32},
+                            {"setp.gtu.f32", "044", not_at_most_f32},
+                            {"setp.ge.f32", "044", at_least_f32},
+                            {"setp.ltu.f32", "044", not_at_least_f32},
+                            {ANY("selp", "16") ANY("selp", "32") "selp.f32", "4440", select_32},
+                            {ANY("selp", "64") "selp.f64", "8880", select_64},
+                            {"mov.pred", "00", same},
+                            {"not.pred", "00", opposite},
+                            {"and.pred", "000", both},
+                            {"or.pred", "000", either},
+                            {"xor.pred", "000", one_of},
+                            {0}};
