@@ -14,24 +14,25 @@ else
 # Common/make/build.mk is reading the exercise in $(FOLDER), from the root.
 units := *.c solution.cu tuned.cu $(if $(ON_GPU),library.cu) $(if $(WITH_HOPPER),hopper.cu)
 sources := $(wildcard $(addprefix $(FOLDER)/,$(units)))
-objects := $(sources:%=$(OUT)/%.o)
+kernels := $(filter %.cu,$(sources))
+objects := $(kernels:%=$(KERNELS)/%.o) $(patsubst %,$(SHARED)/%.o,$(filter %.c,$(sources)))
 formats := $(if $(shell grep -l '"formats/' $(FOLDER)/*.c),$(SHARED)/libformats.a)
 
 practice := $(patsubst %.c.o,%.mine.o,$(filter %.c.o,$(objects)))
 
-$(OUT)/$(FOLDER)/practice.a: $(practice) | $(formats)
+$(SHARED)/$(FOLDER)/practice.a: $(practice) | $(formats)
 $(objects) $(practice) $(objects:.o=.resources): $(wildcard $(FOLDER)/*.h $(FOLDER)/*.cuh)
 $(OUT)/$(FOLDER)/driver: $(objects) $(formats) $(SHARED)/libharness.a $(FOLDER)/Makefile $(RUNTIME)
 $(OUT)/$(FOLDER)/driver: LINK_FLAGS := $(if $(ON_GPU),$(LIBRARIES))
 
-ifneq ($(and $(ON_GPU),$(RELOCATABLE)),)
+ifneq ($(RELOCATABLE),)
 $(filter %.cu.o,$(objects)) $(objects:.o=.resources): DEVICE_FLAGS := -rdc=true
 $(filter %.cu.o,$(objects)) $(objects:.o=.resources): $(FOLDER)/Makefile
 $(OUT)/$(FOLDER)/driver: LINK_FLAGS += -lcudadevrt
 endif
 
 # Each optional library's flags are in two files, which are read as a command runs.
-optional := $(addprefix $(OUT)/$(FOLDER)/optional/,$(OPTIONAL) $(if $(ON_GPU),$(GPU_OPTIONAL)))
+optional := $(addprefix $(SHARED)/$(FOLDER)/optional/,$(OPTIONAL) $(if $(ON_GPU),$(GPU_OPTIONAL)))
 ifneq ($(optional),)
 $(foreach prefix,$(optional),$(eval $(call find_library,$(prefix),$(notdir $(prefix)))))
 $(objects) $(practice) $(objects:.o=.resources): $(optional:=.compile)

@@ -20,7 +20,7 @@ typedef struct Table {
 } Table;
 
 static inline uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15u;
+    hash = (hash * 0xb3c1a96d5e07f28bu + value) * 0x9e3779b97f4a7c15u;
     hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93u;
     return hash ^ hash >> 29;
 }

@@ -1,42 +1,71 @@
-# Builds cuemu into build/bin, build/include and build/lib, the layout in which it finds its parts.
+# Builds cuemu into bin, include and lib under CUEMU_PREFIX: the layout in which it finds its parts.
+# It takes CC, CXX and WARNINGS, and is run at the root.
 
+CUEMU_PREFIX ?= build
 EMULATOR := Common/emulator
-CUEMU_HEADERS := $(wildcard $(EMULATOR)/include/*.h $(EMULATOR)/include/*/*.h)
-CUEMU_COMPILER := build/bin/cuemu $(CUEMU_HEADERS:$(EMULATOR)/include/%=build/include/cuemu/%)
-CUEMU_LIBRARY := build/lib/libcuemu.a
-CUEMU_STAND_INS := $(addprefix build/lib/cuemu/,nvcc cc c++ gcc g++)
-CUEMU_COMPILE := $(CC) -std=gnu11 -O2 $(WARNINGS) -I$(EMULATOR) -I$(EMULATOR)/include \
+CUEMU_OBJECTS := $(CUEMU_PREFIX)/emulator
+CUEMU_HEADERS := $(patsubst $(EMULATOR)/include/%,$(CUEMU_PREFIX)/include/cuemu/%,$(wildcard $(EMULATOR)/include/*.h))
+# It holds what `cuemu --toolkit` says, and is made once the toolkit is there.
+CUEMU_TOOLKIT := $(CUEMU_OBJECTS)/toolkit
+CUEMU_COMPILER := $(CUEMU_PREFIX)/bin/cuemu $(CUEMU_HEADERS) $(CUEMU_TOOLKIT)
+CUEMU_LIBRARY := $(CUEMU_PREFIX)/lib/libcuemu.a
+CUEMU_STAND_INS := $(addprefix $(CUEMU_PREFIX)/lib/cuemu/,nvcc cc c++ gcc g++)
+# Registers are read as whatever type an instruction names, and no sum may be fused unasked.
+CUEMU_COMPILE := $(CC) -std=gnu11 -O1 -fPIC -fno-semantic-interposition -fno-strict-aliasing \
+  -ffp-contract=off -fno-math-errno $(WARNINGS) -ICommon -I$(EMULATOR) -I$(EMULATOR)/include \
   -DCUEMU_CC='"$(CC)"' -DCUEMU_CXX='"$(CXX)"'
 
-cuemu_objects = $(patsubst $(EMULATOR)/%.c,build/emulator/%.o,$(wildcard $(EMULATOR)/$1/*.c))
+# A file that changes only when its text does, so that whatever depends on it is rebuilt just then.
+# $(call record,file,variable)
+quote = '$(subst ','\'',$1)'
+record = $(shell mkdir -p $(dir $1) && text=$(call quote,$($2)) && \
+  { [ "$$(cat $1 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" > $1; })$1
 
-.PHONY: cuemu cuemu-plain cuemu-check cuemu-count
-cuemu: cuemu-check cuemu-count build/lib/libcuemu-pic.a $(CUEMU_STAND_INS)
+cuemu_objects = $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard $(1:%=$(EMULATOR)/%/*.c)))
+CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard Common/base/*.c))
+CUEMU_ENGINE := $(call cuemu_objects,machine/vectors machine/ops machine ptx runtime) $(CUEMU_BASE)
+
+.PHONY: cuemu cuemu-plain cuemu-check cuemu-count FORCE
+cuemu: cuemu-plain cuemu-check cuemu-count $(CUEMU_STAND_INS)
 cuemu-plain: $(CUEMU_COMPILER) $(CUEMU_LIBRARY)
-cuemu-check cuemu-count: cuemu-%: cuemu-plain build/lib/libcuemu-%.a
+cuemu-check cuemu-count: cuemu-%: $(CUEMU_COMPILER) $(CUEMU_PREFIX)/lib/libcuemu-%.a
 
-build/bin/cuemu: $(call cuemu_objects,compiler)
+$(CUEMU_PREFIX)/bin/cuemu: $(call cuemu_objects,driver) $(CUEMU_BASE)
 	@mkdir -p $(@D)
 	$(CC) $^ -o $@
 
-$(CUEMU_LIBRARY): $(call cuemu_objects,runtime)
-build/lib/libcuemu-check.a: $(call cuemu_objects,instrument) $(call cuemu_objects,checker)
-build/lib/libcuemu-count.a: $(call cuemu_objects,instrument) $(call cuemu_objects,counter)
+$(CUEMU_TOOLKIT): $(CUEMU_PREFIX)/bin/cuemu FORCE
+	@text=$$($< --toolkit) && { [ "$$(cat $@ 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" >$@; }
 
-build/emulator/%.o: $(EMULATOR)/%.c $(wildcard $(EMULATOR)/*/*.h) $(CUEMU_HEADERS) \
-    $(call record,build/emulator/settings,CUEMU_COMPILE)
+# Each library is one object, of which a program sees only CUDA's names and cuemu's public ones.
+$(CUEMU_LIBRARY): $(CUEMU_OBJECTS)/plain.o
+$(CUEMU_PREFIX)/lib/libcuemu-check.a: $(CUEMU_OBJECTS)/check.o
+$(CUEMU_PREFIX)/lib/libcuemu-count.a: $(CUEMU_OBJECTS)/count.o
+$(CUEMU_OBJECTS)/check.o: $(call cuemu_objects,tools/check tools/check/wording)
+$(CUEMU_OBJECTS)/count.o: $(call cuemu_objects,tools/count)
+$(addprefix $(CUEMU_OBJECTS)/,plain.o check.o count.o): $(CUEMU_ENGINE) $(EMULATOR)/exports.txt
+	$(CC) -r -nostdlib $(filter %.o,$^) -o $@
+	$$($(CC) -print-prog-name=objcopy) --wildcard --keep-global-symbols=$(EMULATOR)/exports.txt $@
+
+%.a:
 	@mkdir -p $(@D)
-	$(CUEMU_COMPILE) -c $< -o $@
+	rm -f $@ && $(AR) rcs $@ $^
 
-# The runtime once more, for shared libraries: such code reaches its thread-local variables slowly.
-build/lib/libcuemu-pic.a: $(patsubst %.o,%.pic.o,$(call cuemu_objects,runtime))
-build/emulator/%.pic.o: build/emulator/%.o
-	$(CUEMU_COMPILE) -fPIC -c $(EMULATOR)/$*.c -o $@
+CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools/* tools/*/*)
+$(CUEMU_WITH_HEADERS): | $(CUEMU_TOOLKIT)
+$(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem "$$(tail -n 1 $(CUEMU_TOOLKIT))"
+$(call cuemu_objects,machine/vectors): private PART_FLAGS := -O3 -fno-trapping-math
+$(call cuemu_objects,tools/*): private PART_FLAGS += -O2
 
-$(CUEMU_STAND_INS): | build/bin/cuemu
+$(CUEMU_OBJECTS)/%.o: Common/%.c $(wildcard Common/base/*.h $(EMULATOR)/*/*.h $(EMULATOR)/*/*/*.h $(EMULATOR)/*/*/*/*.h) \
+    $(call record,$(CUEMU_OBJECTS)/settings,CUEMU_COMPILE)
+	@mkdir -p $(@D)
+	$(CUEMU_COMPILE) $(PART_FLAGS) -c $< -o $@
+
+$(CUEMU_STAND_INS): | $(CUEMU_PREFIX)/bin/cuemu
 	@mkdir -p $(@D)
 	ln -sf ../../bin/cuemu $@
 
-build/include/cuemu/%: $(EMULATOR)/include/%
+$(CUEMU_PREFIX)/include/cuemu/%: $(EMULATOR)/include/%
 	@mkdir -p $(@D)
 	cp $< $@

@@ -5,9 +5,10 @@
 
 OUT := build/$(VARIANT)
 ON_GPU := $(filter gpu%,$(VARIANT))
-# A tool observes the exercise alone: the harness is the one that plain runs use.
+# The tools link the objects of a plain run, except that the checker has its own of an exercise's kernels.
 TOOL := $(filter check count,$(VARIANT))
 SHARED := $(if $(TOOL),build/cpu,$(OUT))
+KERNELS := $(if $(filter check,$(TOOL)),$(OUT),$(SHARED))
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 
 .PHONY: drivers resources practice
@@ -15,14 +16,8 @@ WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 .SECONDARY:
 drivers: $(FOLDERS:%=$(OUT)/%/driver)
 # All that the learner's file is linked with. On the emulator, also the book's steps to set beside it.
-practice: $(FOLDERS:%=$(OUT)/%/practice.a) $(SHARED)/libharness.a $(if $(ON_GPU),,cuemu drivers)
+practice: $(FOLDERS:%=$(SHARED)/%/practice.a) $(SHARED)/libharness.a $(if $(ON_GPU),,cuemu drivers)
 resources: $(patsubst %,$(OUT)/%.resources,$(wildcard $(FOLDERS:%=%/solution.cu) $(FOLDERS:%=%/tuned.cu)))
-
-# A file that changes only when its text does, so that whatever depends on it is rebuilt just then.
-# $(call record,file,variable)
-quote = '$(subst ','\'',$1)'
-record = $(shell mkdir -p $(dir $1) && text=$(call quote,$($2)) && \
-  { [ "$$(cat $1 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" > $1; })$1
 
 include Common/emulator/emulator.mk
 
@@ -36,9 +31,9 @@ TOOLS :=
 RUNTIME :=
 else
 COMPILER := build/bin/cuemu
-CUDA_FLAGS := -O2
+CUDA_FLAGS := --strict $(if $(WERROR),-Werror all-warnings)
 TOOLS := $(CUEMU_COMPILER)
-RUNTIME := $(CUEMU_LIBRARY) $(TOOL:%=build/lib/libcuemu-%.a)
+RUNTIME := build/lib/libcuemu$(TOOL:%=-%).a
 endif
 
 HOST_WARNINGS := $(addprefix -Xcompiler ,$(WARNINGS))
@@ -49,22 +44,21 @@ NEEDS := $(TOOLS) $(call record,$(SHARED)/settings,SETTINGS) \
   $(wildcard Common/*.h Common/*.cuh Common/harness/*.h Common/harness/*.cuh Common/formats/*.h \
     Common/harness/explain/*.h) $(EMULATOR)/include/cuemu_counts.h
 
-# $(call compile_into,folder,flags)
-define compile_into
-$1/%.c.o: %.c $$(NEEDS)
-	@mkdir -p $$(@D)
-	$$(COMPILE_C) $2 $$(FILE_FLAGS) $$(OPTIONAL_FLAGS) -c $$< -o $$@
+$(SHARED)/%.c.o: %.c $(NEEDS)
+	@mkdir -p $(@D)
+	$(COMPILE_C) $(FILE_FLAGS) $(OPTIONAL_FLAGS) -c $< -o $@
 
-$1/%.mine.o: %.c $$(NEEDS)
-	@mkdir -p $$(@D)
-	$$(COMPILE_C) $2 $$(OPTIONAL_FLAGS) -DPMPP_MINE -c $$< -o $$@
+$(SHARED)/%.mine.o: %.c $(NEEDS)
+	@mkdir -p $(@D)
+	$(COMPILE_C) $(OPTIONAL_FLAGS) -DPMPP_MINE -c $< -o $@
 
-$1/%.cu.o: %.cu $$(NEEDS)
-	@mkdir -p $$(@D)
-	$$(COMPILE_CUDA) $2 $$(DEVICE_FLAGS) $$(OPTIONAL_FLAGS) -c $$< -o $$@
-endef
-$(eval $(call compile_into,$(SHARED)))
-$(if $(TOOL),$(eval $(call compile_into,$(OUT),--$(TOOL))))
+$(SHARED)/%.cu.o: %.cu $(NEEDS)
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) $(DEVICE_FLAGS) $(OPTIONAL_FLAGS) -c $< -o $@
+
+build/check/%.cu.o: %.cu $(NEEDS)
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) --check $(DEVICE_FLAGS) $(OPTIONAL_FLAGS) -c $< -o $@
 
 $(OUT)/%/hopper.cu.o: %/hopper.cu $(NEEDS)
 	@mkdir -p $(@D)
@@ -75,11 +69,8 @@ $(OUT)/%.resources: % $(NEEDS)
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) $(DEVICE_FLAGS) $(OPTIONAL_FLAGS) -cubin -Xptxas -v $< -o $@.cubin 2>$@
 
-%.a:
-	@mkdir -p $(@D)
-	rm -f $@ && $(AR) rcs $@ $^
-
 %/driver:
+	@mkdir -p $(@D)
 	$(COMPILER) $(TOOL:%=--%) $(filter %.o,$^) $(filter $(SHARED)/%.a,$^) $(LINK_FLAGS) -lm $(EXTRA_FLAGS) -o $@
 
 objects_of = $(patsubst %,$(SHARED)/%.o,$(wildcard $1/*.c $1/*.cu))
@@ -90,12 +81,11 @@ $(SHARED)/Common/formats/codec.c.o: build/deps/stb.state
 $(SHARED)/Common/formats/codec.c.o: FILE_FLAGS := -isystem build/deps
 build/deps/stb.state: FORCE
 	@sh scripts/find-stb.sh $(call quote,$(CC)) $(if $(WANTS_IMAGE_FILES),retry)
-.PHONY: FORCE
 
 # $(call find_library,prefix,NAME), while an exercise is being read.
 define find_library
 $1.compile: QUESTION := $(foreach part,HEADER FUNCTION FLAGS LINK,$$(call quote,$$($2_$(part))))
-$1.compile: FORCE $(TOOLS) $(RUNTIME)
+$1.compile: FORCE $(TOOLS) $(if $(ON_GPU),,$(CUEMU_LIBRARY))
 	@sh scripts/find-library.sh $1 $2 $$(QUESTION) $$(COMPILER) $$(EXTRA_FLAGS)
 $1.link: $1.compile FORCE ;
 endef

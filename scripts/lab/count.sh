@@ -42,7 +42,7 @@ build_resources() {
         resources_in=$scratch
         mkdir -p "$scratch/$folders"
         # shellcheck disable=SC2046 # A list of flags.
-        (compile_mine_with_nvcc $(optional_flags count) -cubin -Xptxas -v -o "$scratch/cubin") \
+        (compile_mine_with_nvcc $(optional_flags cpu) -cubin -Xptxas -v -o "$scratch/cubin") \
             >"$scratch/$folders/mine.resources" 2>&1 || why_no_registers='nvcc cannot compile this file'
     elif [ -z "$why_no_registers" ]; then
         # shellcheck disable=SC2086 # The folders' names have no spaces.

@@ -50,10 +50,22 @@ clean() {
     fi
 }
 
+# build_from FOLDER: builds that exercise and a few after it, unless it is among those `built`.
+# So a run of them all shows its first table early, and no compiler runs while a kernel is timed.
+build_from() {
+    case " $built " in *" $1 "*) return ;; esac
+    # shellcheck disable=SC2086 # The folders' names have no spaces.
+    built=$(printf '%s\n' $folders | sed -n "\\,^$1\$,,\$p" | head -n "$batch" | xargs)
+    batch=$((3 * $(nproc)))
+    # shellcheck disable=SC2086
+    build drivers $built
+}
+
 # Runs each chosen driver. Counts those that pass in `passed`, and names the others in `failed`.
 run_drivers() {
-    passed=0 failed='' status=0
+    passed=0 failed='' status=0 built='' batch=1
     for folder in $folders; do
+        [ -n "$driver" ] || build_from "$folder"
         $runner "${driver:-$root/build/$variant/$folder/driver}" "$goal" "$@" "WHY_EMULATED=$why_emulated" \
             "AMONG_MANY=$among_many"
         status=$?
@@ -83,9 +95,10 @@ run_exercises() {
         runner=count_driver
     fi
     driver=''
-    # shellcheck disable=SC2086 # The folders' names have no spaces.
-    if [ "$step" = mine ]; then build_mine; else build drivers $folders; fi
+    [ "$step" != mine ] || build_mine
     if [ "$goal" = all ]; then
+        # shellcheck disable=SC2086 # The folders' names have no spaces.
+        [ -n "$driver" ] || build drivers $folders
         say "Built in build/$variant${why_emulated:+, for the emulator ($why_emulated)}. Next: make run"
         return
     fi

@@ -12,12 +12,8 @@ absolute_path() {
 
 # The folders under $1 are laid out like build/, since cuemu finds its parts relative to itself.
 copy_cuemu() (
-    cd "$root/Common/emulator/include" || exit
-    for folder in $(find . -type d | sort); do
-        mkdir -p "$1/include/cuemu/$folder" || exit
-        install -m 644 "$folder"/*.h "$1/include/cuemu/$folder" || exit
-    done
     cd "$root/build" || exit
+    install -m 644 include/cuemu/* "$1/include/cuemu" || exit
     install -m 644 lib/libcuemu*.a "$1/lib" && install -m 755 bin/cuemu "$1/bin" || exit
     for name in lib/cuemu/*; do
         ln -sf ../../bin/cuemu "$1/$name" || exit

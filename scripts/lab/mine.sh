@@ -35,32 +35,36 @@ optional_flags() {
     cat "$root/build/$1/$folders"/optional/*.compile 2>/dev/null
 }
 
+relocatable_flag() {
+    ! grep -q '^RELOCATABLE *:*= *[^ ]' "$root/$folders/Makefile" || echo -rdc=true
+}
+
 # link_mine TOOL PROGRAM, for the emulator. TOOL is check, count or empty.
 link_mine() {
     # shellcheck disable=SC2046 # A list of flags.
-    "$root/build/bin/cuemu" ${1:+--$1} -Wall -Wempty-body -Wfatal-errors -I "$root/Common" -I "$root/$folders" \
-        $(optional_flags count) -c "$source" -o "$2.o" || return
-    link_practice "$2" build/count build/cpu build/bin/cuemu ${1:+--$1}
+    "$root/build/bin/cuemu" ${1:+--$1} --strict -Wall -I "$root/Common" -I "$root/$folders" \
+        $(relocatable_flag) $(optional_flags cpu) -c "$source" -o "$2.o" || return
+    link_practice "$2" build/cpu build/bin/cuemu ${1:+--$1}
 }
 
 compile_mine_with_nvcc() {
-    ! grep -q '^RELOCATABLE *:*= *[^ ]' "$root/$folders/Makefile" || set -- -rdc=true "$@"
-    compile_with_nvcc "-I$scratch/Common/../$folders" "$@"
+    # shellcheck disable=SC2046 # A flag or none.
+    compile_with_nvcc "-I$scratch/Common/../$folders" $(relocatable_flag) "$@"
 }
 
 link_mine_for_gpu() (
     # shellcheck disable=SC2046 # A list of flags.
     compile_mine_with_nvcc -c $(optional_flags "$variant") -o "$1.o" || exit
     # shellcheck disable=SC2086 # Lists of flags.
-    link_practice "$1" "build/$variant" "build/$variant" "$nvcc" $arch_flags $libraries
+    link_practice "$1" "build/$variant" "$nvcc" $arch_flags $libraries
 )
 
-# link_practice PROGRAM EXERCISE_BUILD HARNESS_BUILD COMPILER [FLAG ...]
+# link_practice PROGRAM BUILD_FOLDER COMPILER [FLAG ...]
 link_practice() (
-    program=$1 practice=$2/$folders/practice.a harness=$3/libharness.a formats=$3/libformats.a
+    program=$1 practice=$2/$folders/practice.a harness=$2/libharness.a formats=$2/libformats.a
     cd "$root" || exit
     optional=$(cat "$2/$folders"/optional/*.link 2>/dev/null)
-    shift 3
+    shift 2
     [ -f "$formats" ] || formats=$harness
     # shellcheck disable=SC2086 # Lists of flags.
     "$@" "$program.o" "$harness" "$practice" "$formats" "$harness" $optional ${optional:+$extra_flags} -lm \

@@ -102,12 +102,13 @@ refuse_architecture() {
 build() {
     target=$1
     shift
+    export CUEMU_NVCC="${CUEMU_NVCC:-$nvcc}"
     set -- -C "$root" -f Common/make/build.mk -r -s --no-print-directory ${1:+-I "$1"} "$target" \
         "FOLDERS=$*" "VARIANT=$variant" "CC=$c_compiler" "CXX=$cxx_compiler" "NVCC=$nvcc" \
         "ARCH_FLAGS=$arch_flags" "EXTRA_FLAGS=$extra_flags" "WERROR=$werror" \
         "WANTS_IMAGE_FILES=${input:+yes}${output:+yes}"
     [ -d "$root/build/$variant" ] || [ "${target#cuemu}" != "$target" ] || say "Building for the first time ($variant) ..."
-    "${PMPP_MAKE:-make}" -j "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" "$@" >&2 || exit 2
+    "${PMPP_MAKE:-make}" -j "$(nproc)" "$@" >&2 || exit 2
 }
 
 # execute PROGRAM [ARGUMENT ...]. For make check on a GPU, runs it under each tool of the sanitizer.

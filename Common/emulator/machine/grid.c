@@ -146,7 +146,13 @@ static void *help(void *number) {
     return NULL;
 }
 
+// A child process has none of the threads.
+static void forget_workers(void) {
+    workers = 0;
+}
+
 static void hire_workers(void) {
+    pthread_atfork(NULL, NULL, forget_workers);
     const char *setting = getenv("CUEMU_WORKERS");
     cpu_set_t allowed;
     long wanted = setting                                               ? strtol(setting, NULL, 10)

@@ -17,6 +17,7 @@ typedef struct Pass {
     Function *function;
     Uses *uses;
     Known *known;
+    size_t *claims; // By register: how many of its reads could take a product's factors instead.
     size_t block_start;
 } Pass;
 
@@ -102,25 +103,50 @@ static bool is_fusible(const Instruction *instruction, const char *opcode) {
     if (!is_named(instruction->name, opcode) || instruction->operand_count != 3) return false;
     const char *rest = instruction->name + strlen(opcode);
     if (starts_with(rest, ".ftz")) rest += strlen(".ftz");
+    if (starts_with(rest, ".sat") && strcmp(opcode, "mul") != 0) rest += strlen(".sat");
     return among(rest, strlen(rest), ".f32 .f64 .f16 .f16x2 .bf16 .bf16x2");
 }
 
-static const Known *product_in(const Pass *pass, const Instruction *sum, const Operand *term) {
-    if (term->kind != REGISTER) return NULL;
-    const Known *known = &pass->known[term->index];
+// What is known of a term of a sum or a difference, if that is a product which could be fused.
+static const Known *product_in(const Pass *pass, const Instruction *sum, int term) {
+    if (!is_fusible(sum, "add") && !is_fusible(sum, "sub")) return NULL;
+    if (sum->operands[term].kind != REGISTER) return NULL;
+    const Known *known = &pass->known[sum->operands[term].index];
     const Instruction *product = known->product;
-    bool holds = product && strcmp(product->name + 3, sum->name + 3) == 0 &&
+    const Operand *other = &sum->operands[3 - term];
+    bool holds = product && has_part(product->name, "ftz") == has_part(sum->name, "ftz") &&
+                 type_in(product->name, 0) == type_in(sum->name, 0) &&
+                 !(other->kind == REGISTER && pass->known[other->index].product == product) &&
                  is_unchanged(pass, &product->operands[1], known->since) &&
                  is_unchanged(pass, &product->operands[2], known->since);
     return holds ? known : NULL;
 }
 
-// The added modifiers .minus_product and .minus_addend stand for the hardware's negated operands.
-static void fuse(const Pass *pass, Instruction *sum) {
-    bool subtracts = is_fusible(sum, "sub");
-    if (!subtracts && !is_fusible(sum, "add")) return;
+static bool negates(const Instruction *instruction) {
+    return !instruction->guard.kind && is_named(instruction->name, "neg") &&
+           instruction->operand_count == 2 && instruction->operands[1].kind == REGISTER;
+}
+
+static void count_claims(Pass *pass, Instruction *instruction) {
     for (int term = 1; term <= 2; term++) {
-        const Known *known = product_in(pass, sum, &sum->operands[term]);
+        if (product_in(pass, instruction, term) || (term == 1 && negates(instruction)))
+            pass->claims[instruction->operands[term].index]++;
+    }
+}
+
+// ptxas fuses a product only if that leaves no other use of it.
+static void forget_shared_product(Pass *pass, const Operand *operand) {
+    if (operand->kind == REGISTER && pass->claims[operand->index] < pass->uses[operand->index].reads)
+        pass->known[operand->index].product = NULL;
+}
+
+// The added modifiers .minus_product and .minus_addend stand for the hardware's negated operands.
+static void fuse(Pass *pass, Instruction *sum) {
+    bool subtracts = is_fusible(sum, "sub");
+    for (unsigned k = sum->result_count; k < sum->operand_count; k++)
+        forget_shared_product(pass, &sum->operands[k]);
+    for (int term = 1; term <= 2; term++) {
+        const Known *known = product_in(pass, sum, term);
         if (!known) continue;
         Operand *operands = new_array(4, sizeof *operands);
         operands[0] = sum->operands[0];
@@ -144,8 +170,7 @@ static void learn(Pass *pass, const Instruction *instruction, size_t time) {
         learned.copy = operands[1];
     } else if (!instruction->guard.kind && is_fusible(instruction, "mul")) {
         learned.product = instruction;
-    } else if (!instruction->guard.kind && is_named(instruction->name, "neg") &&
-               instruction->operand_count == 2 && operands[1].kind == REGISTER) {
+    } else if (negates(instruction)) {
         const Known *known = &pass->known[operands[1].index];
         learned = (Known){{0}, known->product, !known->is_negated, known->since, time};
     }
@@ -185,19 +210,31 @@ static void remove_idle(Function *function) {
     free(uses);
 }
 
-void simplify_code(Function *function) {
-    for (size_t i = 0; i < function->code_count; i++) turn_into_move(function, &function->code[i]);
-    Pass pass = {function, count_uses(function), new_array(function->register_count, sizeof(Known)),
-                 0};
+static void replace_copies(Pass *pass, Instruction *instruction) {
+    for (unsigned k = instruction->result_count; k <= instruction->operand_count; k++)
+        replace_if_copy(pass, operand_or_guard(instruction, k));
+}
+
+static void walk(Function *function, size_t *claims, void (*visit)(Pass *, Instruction *)) {
+    Known *known = new_array(function->register_count, sizeof *known);
+    Pass pass = {function, count_uses(function), known, claims, 0};
     for (size_t i = 0; i < function->code_count; i++) {
         Instruction *instruction = &function->code[i];
         if (instruction->starts_block) pass.block_start = i;
-        for (unsigned k = instruction->result_count; k <= instruction->operand_count; k++)
-            replace_if_copy(&pass, operand_or_guard(instruction, k));
-        fuse(&pass, instruction);
+        visit(&pass, instruction);
         learn(&pass, instruction, i + 1);
     }
     free(pass.uses);
-    free(pass.known);
+    free(known);
+}
+
+void simplify_code(Function *function) {
+    for (size_t i = 0; i < function->code_count; i++) turn_into_move(function, &function->code[i]);
+    size_t *claims = new_array(function->register_count, sizeof *claims);
+    walk(function, claims, replace_copies);
     remove_idle(function);
+    walk(function, claims, count_claims);
+    walk(function, claims, fuse);
+    remove_idle(function);
+    free(claims);
 }

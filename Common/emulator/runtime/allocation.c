@@ -1,140 +1,147 @@
 // The runtime API's allocation functions.
-#include "api.h"
 #include "capture.h"
 #include "cuemu.h"
-#include "memory.h"
-#include "observer.h"
+#include "events.h"
 
-enum { PITCH_ALIGNMENT = 512 };
+enum { PITCH_ALIGNMENT = 512, HOST_ALLOCATION_FLAGS = 7, REGISTRATION_FLAGS = 15 };
 
-static cudaError_t allocate_now(void **pointer, CuemuSpace space, size_t bytes) {
-    API_CALL;
-    if (!pointer) return cuemu_fail(cudaErrorInvalidValue);
+static const char DURING_CAPTURE[] = "memory is allocated or freed during a capture";
+
+static cudaError_t allocate_now(void **pointer, MemoryKind kind, size_t bytes, unsigned flags) {
+    if (!pointer) return valid_if(false);
     *pointer = NULL;
     if (bytes == 0) return cudaSuccess;
-    Allocation *allocation = cuemu_allocate(space, bytes);
-    if (!allocation) return cuemu_fail(cudaErrorMemoryAllocation);
-    if (space != CUEMU_GLOBAL) cuemu_bytes_to_device += bytes;
+    Allocation *allocation = allocate((Allocation){.bytes = bytes, .kind = kind, .flags = flags});
+    if (!allocation) return outcome(cudaErrorMemoryAllocation);
+    if (kind != DEVICE_MEMORY) cuemu_bytes_to_device += bytes;
     *pointer = allocation->start;
     return cudaSuccess;
 }
 
-static cudaError_t allocate(void **pointer, CuemuSpace space, size_t bytes) {
+static cudaError_t allocate_outside_streams(void **pointer, MemoryKind kind, size_t bytes, unsigned flags) {
     API_CALL;
-    cudaError_t error = cuemu_vet_allocation();
-    return error == cudaSuccess ? allocate_now(pointer, space, bytes) : error;
+    cudaError_t error = vet_unsafe_call(DURING_CAPTURE);
+    return error == cudaSuccess ? allocate_now(pointer, kind, bytes, flags) : error;
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes) {
-    return allocate(pointer, CUEMU_GLOBAL, bytes);
+    return allocate_outside_streams(pointer, DEVICE_MEMORY, bytes, 0);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
     API_CALL;
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
-    return allocate_now(pointer, CUEMU_GLOBAL, bytes);
+    cudaError_t error = cudaSuccess;
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
+    captures(stream, (Node){.kind = ALLOCATION_NODE}, &error);
+    return error == cudaSuccess ? allocate_now(pointer, DEVICE_MEMORY, bytes, 0) : error;
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
-    if (!pitch) return cuemu_fail(cudaErrorInvalidValue);
-    *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    if (!pitch) return valid_if(false);
+    *pitch = height ? round_up(width, PITCH_ALIGNMENT) : 0;
     size_t bytes = 0;
-    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
+    if ((height && *pitch < width) || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
     return cudaMalloc(pointer, bytes);
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent) {
-    if (!pointer) return cuemu_fail(cudaErrorInvalidValue);
-    *pointer = make_cudaPitchedPtr(NULL, 0, extent.width, extent.height);
-    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width,
-                           extent.height * extent.depth);
+    if (!pointer) return valid_if(false);
+    *pointer = (struct cudaPitchedPtr){NULL, 0, extent.width, extent.height};
+    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, extent.height * extent.depth);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
-    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
-        return cuemu_fail(cudaErrorInvalidValue);
-    }
-    return allocate(pointer, CUEMU_MANAGED, bytes);
-}
-
-cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
-    return allocate(pointer, CUEMU_PINNED, bytes);
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) return valid_if(false);
+    return allocate_outside_streams(pointer, MANAGED_MEMORY, bytes, 0);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags) {
-    (void)flags;
-    return cudaMallocHost(pointer, bytes);
+    if (flags > HOST_ALLOCATION_FLAGS) return valid_if(false);
+    return allocate_outside_streams(pointer, PINNED_MEMORY, bytes, flags & ~cudaHostAllocPortable);
+}
+
+cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
+    return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault);
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
     API_CALL;
-    (void)flags;
-    if (!pointer || bytes == 0) return cuemu_fail(cudaErrorInvalidValue);
-    if (cuemu_allocation_at(pointer)) return cuemu_fail(cudaErrorHostMemoryAlreadyRegistered);
+    if (!pointer || bytes == 0 || flags > REGISTRATION_FLAGS || is_reserved(pointer)) return valid_if(false);
+    if (overlaps_registered(pointer, bytes)) return outcome(cudaErrorHostMemoryAlreadyRegistered);
     cuemu_bytes_to_device += bytes;
-    cuemu_adopt(pointer, bytes);
+    adopt(pointer, bytes)->flags = flags;
     return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void *pointer) {
     API_CALL;
-    Allocation *allocation = cuemu_allocation_at(pointer);
-    if (!allocation || !allocation->registered) return cuemu_fail(cudaErrorHostMemoryNotRegistered);
-    cuemu_release(allocation);
+    Allocation *allocation = allocation_at(pointer);
+    if (!allocation) return outcome(cudaErrorHostMemoryNotRegistered);
+    if (!allocation->registered || allocation->start != pointer) return valid_if(false);
+    release_allocation(allocation);
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
+    API_CALL;
+    const Allocation *allocation = allocation_at(pointer);
+    if (!flags || !allocation || allocation->kind != PINNED_MEMORY) return valid_if(false);
+    *flags = allocation->flags | cudaHostAllocMapped;
     return cudaSuccess;
 }
 
 cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
-    API_CALL;
-    Allocation *allocation = cuemu_allocation_at(pointer);
-    if (!device_pointer || flags || !allocation || allocation->variable.space != CUEMU_PINNED) {
-        return cuemu_fail(cudaErrorInvalidValue);
-    }
-    *device_pointer = pointer;
-    return cudaSuccess;
+    cudaError_t error = device_pointer && !flags ? cudaHostGetFlags(&flags, pointer) : valid_if(false);
+    if (error == cudaSuccess) *device_pointer = pointer;
+    return error;
 }
 
-// `stream` is null for the calls that take none, which wait for the device.
-static cudaError_t release(void *pointer, bool pinned, const cudaStream_t *stream) {
+// Null, after telling the observer, unless this call may free it.
+static Allocation *to_release(void *pointer, bool pinned) {
+    Allocation *allocation = allocation_at(pointer);
+    if (allocation && allocation->start == pointer && !allocation->variable && !allocation->registered &&
+        (allocation->kind == PINNED_MEMORY) == pinned) {
+        return allocation;
+    }
+    OBSERVE(release_refused, pointer, pinned, NULL, 0);
+    return NULL;
+}
+
+static cudaError_t wait_and_release(void *pointer, bool pinned) {
     API_CALL;
-    if (!pointer) return cudaSuccess;
-    Allocation *allocation = cuemu_allocation_at(pointer);
-    if (!allocation || allocation->start != pointer || allocation->variable.name ||
-        allocation->registered || (allocation->variable.space == CUEMU_PINNED) != pinned) {
-        OBSERVE(release_refused, pointer, pinned);
-        return cuemu_fail(cudaErrorInvalidValue);
-    }
-    cudaError_t error = stream ? cudaSuccess : cuemu_vet_allocation();
-    if (stream) {
-        if (cuemu_captures(*stream, (Node){.kind = FREE_NODE, .data = pointer}, &error))
-            return error;
-        OBSERVE(releasing_in_stream, allocation, *stream);
-    } else if (error == cudaSuccess) {
-        if (OBSERVES(host_waits_for_device)) cuemu_observer->host_waits_for_device();
-        error = cuemu_reveal_fault();
-    }
-    if (error == cudaSuccess) cuemu_release(allocation);
+    cudaError_t error = vet_unsafe_call(DURING_CAPTURE);
+    if (error != cudaSuccess || !pointer) return error;
+    Allocation *allocation = to_release(pointer, pinned);
+    error = allocation ? wait_for_stream(ALL_STREAMS) : valid_if(false);
+    if (error == cudaSuccess) release_allocation(allocation);
     return error;
 }
 
 cudaError_t cudaFree(void *pointer) {
-    return release(pointer, false, NULL);
+    return wait_and_release(pointer, false);
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
-    return release(pointer, true, NULL);
+    return wait_and_release(pointer, true);
 }
 
 cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
     API_CALL;
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
-    return release(pointer, false, &stream);
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
+    Allocation *allocation = pointer ? to_release(pointer, false) : NULL;
+    if (!allocation) return valid_if(!pointer);
+    if (allocation->kind == MANAGED_MEMORY) return outcome(cudaErrorNotSupported);
+    cudaError_t error = cudaSuccess;
+    if (captures(stream, (Node){.kind = FREE_NODE, .data = pointer}, &error)) return error;
+    OBSERVE(releasing_in_stream, allocation, stream);
+    release_allocation(allocation);
+    return cudaSuccess;
 }
 
 void cuemu_label(const void *pointer, const char *name, const char *file, int line) {
     LOCKED;
-    Allocation *allocation = cuemu_allocation_at(pointer);
-    if (allocation) allocation->label = (CuemuVariable){.name = name, .file = file, .line = line};
+    Allocation *allocation = allocation_at(pointer);
+    if (allocation) allocation->label = (Label){name, file, line};
 }
 
 void cuemu_host_reads(const void *start, size_t bytes) {
@@ -143,78 +150,23 @@ void cuemu_host_reads(const void *start, size_t bytes) {
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     API_CALL;
-    if (free_bytes) *free_bytes = cuemu_device_capacity() - cuemu_device_in_use();
-    if (total_bytes) *total_bytes = cuemu_device_capacity();
+    if (free_bytes) *free_bytes = device_capacity() - device_in_use();
+    if (total_bytes) *total_bytes = device_capacity();
     return cudaSuccess;
 }
 
-cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
-                                     const void *pointer) {
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer) {
     API_CALL;
-    if (!attributes) return cuemu_fail(cudaErrorInvalidValue);
-    const Allocation *allocation = cuemu_allocation_at(pointer);
-    enum cudaMemoryType type = !allocation ? cudaMemoryTypeUnregistered
-                               : allocation->variable.space == CUEMU_PINNED  ? cudaMemoryTypeHost
-                               : allocation->variable.space == CUEMU_MANAGED ? cudaMemoryTypeManaged
-                                                                             : cudaMemoryTypeDevice;
+    if (!attributes) return valid_if(false);
+    const Allocation *allocation = allocation_at(pointer);
+    enum cudaMemoryType type = !allocation                          ? cudaMemoryTypeUnregistered
+                               : allocation->kind == PINNED_MEMORY  ? cudaMemoryTypeHost
+                               : allocation->kind == MANAGED_MEMORY ? cudaMemoryTypeManaged
+                                                                    : cudaMemoryTypeDevice;
     *attributes = (struct cudaPointerAttributes){
         .type = type,
-        .device = allocation ? 0 : -2,
+        .device = allocation ? 0 : cudaInvalidDeviceId,
         .devicePointer = allocation ? (void *)pointer : NULL,
         .hostPointer = type == cudaMemoryTypeDevice ? NULL : (void *)pointer};
     return cudaSuccess;
-}
-
-cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
-    API_CALL;
-    const Allocation *allocation = cuemu_allocation_at(symbol);
-    if (!allocation || !allocation->variable.name || allocation->start != symbol) {
-        return cuemu_fail(cudaErrorInvalidSymbol);
-    }
-    if (!bytes) return cuemu_fail(cudaErrorInvalidValue);
-    *bytes = allocation->bytes;
-    return cudaSuccess;
-}
-
-cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
-    size_t bytes = 0;
-    cudaError_t error = cudaGetSymbolSize(&bytes, symbol);
-    if (error != cudaSuccess) return error;
-    if (!pointer) return cuemu_fail(cudaErrorInvalidValue);
-    LOCKED;
-    cuemu_allocation_at(symbol)->address_known = true;
-    *pointer = (void *)symbol;
-    return cudaSuccess;
-}
-
-// Managed memory has one home here, so hints about it only need to be valid.
-static cudaError_t accept_hint(const void *pointer, size_t bytes) {
-    API_CALL;
-    const Allocation *allocation = cuemu_allocation_at(pointer);
-    bool valid = allocation && allocation->variable.space == CUEMU_MANAGED &&
-                 bytes <= allocation->bytes - (size_t)((const char *)pointer - allocation->start);
-    return cuemu_fail(valid ? cudaSuccess : cudaErrorInvalidValue);
-}
-
-size_t cuemu_bytes_prefetched;
-
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaMemLocation location,
-                                 unsigned flags, cudaStream_t stream) {
-    (void)location, (void)flags, (void)stream;
-    LOCKED;
-    cudaError_t error = accept_hint(pointer, bytes);
-    if (error == cudaSuccess) cuemu_bytes_prefetched += bytes;
-    return error;
-}
-
-cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
-                          struct cudaMemLocation location) {
-    (void)advice, (void)location;
-    return accept_hint(pointer, bytes);
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
-                                     unsigned flags) {
-    (void)stream, (void)flags;
-    return accept_hint(pointer, bytes);
 }

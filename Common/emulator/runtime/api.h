@@ -2,50 +2,69 @@
 #ifndef CUEMU_API_H
 #define CUEMU_API_H
 
-#include "cuda_runtime_api.h"
-#include "cuemu/abi.h"
+#include "base/arrays.h"
+#include "machine/machine.h"
 
-// The emulated device has an sm_80's limits, and few SMs, since each resident thread needs a stack.
+#include <cuda_runtime_api.h>
+
+// The emulated device has the limits of an sm_90, but few SMs, so that small inputs fill it.
 enum {
-    WARP = 32,
-    MULTIPROCESSORS = 4,
-    MAX_BLOCK_THREADS = 1024,
+    ARCHITECTURE = 90,
     MAX_BLOCK_Z = 64,
     MAX_GRID_X = 0x7fffffff,
     MAX_GRID_YZ = 65535,
+    MAX_PITCH = 0x7fffffff,
     THREADS_PER_SM = 2048,
     BLOCKS_PER_SM = 32,
+    REGISTERS_PER_SM = 65536,
     SHARED_PER_BLOCK = 48 << 10,
-    SHARED_PER_BLOCK_OPT_IN = 163 << 10,
-    SHARED_PER_SM = 164 << 10,
-    SHARED_RESERVED = 1 << 10,
+    SHARED_PER_BLOCK_OPT_IN = 227 << 10,
+    SHARED_PER_SM = 228 << 10,
     CONSTANT_BYTES = 64 << 10,
+    HIGHEST_PRIORITY = -5,
 };
 
 // Takes the runtime's lock and gives the sticky error, if a kernel has caused one.
-cudaError_t cuemu_enter(void);
-void cuemu_leave(const cudaError_t *entered);
+cudaError_t enter_runtime(void);
+void leave_runtime(const cudaError_t *entered);
 
 // Holds the lock until the enclosing block ends.
 #define LOCKED                                                                                     \
-    __attribute__((cleanup(cuemu_leave), unused)) const cudaError_t sticky = cuemu_enter()
+    __attribute__((cleanup(leave_runtime), unused)) const cudaError_t sticky = enter_runtime()
 
 // Opens an API function: after a kernel's fault, every call fails until the device is reset.
 #define API_CALL                                                                                   \
     LOCKED;                                                                                        \
-    if (sticky != cudaSuccess) return cuemu_fail(sticky)
+    if (sticky != cudaSuccess) return outcome(sticky)
 
 // Returns `error`, and remembers it for cudaGetLastError unless it is cudaSuccess.
-cudaError_t cuemu_fail(cudaError_t error);
+cudaError_t outcome(cudaError_t error);
 
-// A kernel's fault stays hidden, as on a GPU, until a call that waits for the device reveals it.
-void cuemu_defer_fault(cudaError_t fault);
-cudaError_t cuemu_reveal_fault(void);
-void cuemu_clear_faults(void);
+static inline cudaError_t valid_if(bool valid) {
+    return outcome(valid ? cudaSuccess : cudaErrorInvalidValue);
+}
 
-// The same stream under its one name (null for the default stream), or false if it is none.
-bool cuemu_resolve_stream(cudaStream_t *stream);
+// A kernel's fault and its output stay hidden, as on a GPU, until a call that waits for the device.
+// No later work runs.
+void defer_fault(cudaError_t fault);
+bool has_deferred_fault(void);
+cudaError_t reveal_results(void);
+void clear_faults(void);
+
+// stream.c. The same stream under its one name (null for the default stream), or false if it is none.
+bool resolve_stream(cudaStream_t *stream);
+// The wait itself, for a resolved stream or for all of them.
+#define ALL_STREAMS ((cudaStream_t)-1)
+cudaError_t wait_for_stream(cudaStream_t stream);
 // Notes that a launch, copy or fill runs in this resolved stream.
-void cuemu_count_work(cudaStream_t stream);
+void count_work(cudaStream_t stream);
+
+// settings.c. Neither takes the lock.
+cudaError_t read_limit(size_t *value, enum cudaLimit limit);
+enum cudaFuncCache cache_preference(void);
+void reset_settings(void);
+
+// device.c. Takes no lock.
+cudaError_t read_attribute(int *value, enum cudaDeviceAttr attribute, int device);
 
 #endif

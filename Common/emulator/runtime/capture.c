@@ -1,5 +1,6 @@
 #include "capture.h"
-#include "observer.h"
+#include "events.h"
+#include "host.h"
 #include "stream.h"
 
 #include <pthread.h>
@@ -18,19 +19,21 @@ typedef struct Capture {
 } Capture;
 
 static Capture *active;
+static _Thread_local enum cudaStreamCaptureMode threads_mode;
 
 static const char IN_DEFAULT_STREAM[] = "the default stream is used during a capture";
+static const char LAUNCH_IN_DEFAULT_STREAM[] = "a kernel is launched in the default stream during a capture";
 
 static cudaError_t spoil(Capture *capture, cudaError_t error, const char *what) {
     if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, error, what);
     capture->spoiled = true;
-    return cuemu_fail(error);
+    return outcome(error);
 }
 
 static void add_lane(Capture *capture, cudaStream_t stream) {
     stream->capture = capture;
     stream->lane = capture->graph->lane_count++;
-    capture->streams = cuemu_grow(capture->streams, stream->lane, sizeof(cudaStream_t));
+    capture->streams = grow_array(capture->streams, stream->lane, sizeof(cudaStream_t));
     capture->streams[stream->lane] = stream;
     capture->blocking |= stream->blocking;
 }
@@ -46,24 +49,24 @@ static Graph *finish(Capture *capture) {
     return graph;
 }
 
-void cuemu_abandon_captures(void) {
+void abandon_captures(void) {
     while (active) cudaGraphDestroy(finish(active));
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
     API_CALL;
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
-    if (mode > cudaStreamCaptureModeRelaxed) return cuemu_fail(cudaErrorInvalidValue);
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
+    if (mode > cudaStreamCaptureModeRelaxed) return outcome(cudaErrorInvalidValue);
     if (!stream) {
         OBSERVE(capture_spoiled, NULL, cudaErrorStreamCaptureUnsupported,
                 "the default stream cannot be captured");
-        return cuemu_fail(cudaErrorStreamCaptureUnsupported);
+        return outcome(cudaErrorStreamCaptureUnsupported);
     }
-    if (stream->capture) return cuemu_fail(cudaErrorIllegalState);
-    Capture *capture = cuemu_new(1, sizeof *capture);
+    if (stream->capture) return outcome(cudaErrorIllegalState);
+    Capture *capture = new_array(1, sizeof *capture);
     *capture = (Capture){
-        .graph = cuemu_new_graph(), .mode = mode, .thread = pthread_self(), .next = active};
-    if (OBSERVES(call_site)) capture->origin = cuemu_observer->call_site();
+        .graph = new_graph(), .mode = mode, .thread = pthread_self(), .next = active};
+    capture->origin = call_site();
     add_lane(active = capture, stream);
     return cudaSuccess;
 }
@@ -75,9 +78,9 @@ static bool is_own(const Capture *capture) {
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     API_CALL;
     if (graph) *graph = NULL;
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
     Capture *capture = stream ? stream->capture : NULL;
-    if (!capture) return cuemu_fail(cudaErrorIllegalState);
+    if (!capture) return outcome(cudaErrorIllegalState);
     if (stream->lane != 0) {
         return spoil(capture, cudaErrorStreamCaptureUnmatched,
                      "the capture is ended in another stream than it began in");
@@ -86,7 +89,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     if (capture->mode != cudaStreamCaptureModeRelaxed && !is_own(capture)) {
         error = spoil(capture, cudaErrorStreamCaptureWrongThread,
                       "the capture is ended by another host thread than began it");
-    } else if (error == cudaSuccess && !cuemu_is_joined(capture->graph)) {
+    } else if (error == cudaSuccess && !is_joined(capture->graph)) {
         error = spoil(capture, cudaErrorStreamCaptureUnjoined,
                       "the capture ends before its first stream has waited for the others' work");
     }
@@ -96,19 +99,34 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     } else {
         cudaGraphDestroy(made);
     }
-    return cuemu_fail(error);
+    return outcome(error);
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
     API_CALL;
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
-    if (!status) return cuemu_fail(cudaErrorInvalidValue);
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
+    if (!status) return outcome(cudaErrorInvalidValue);
     for (const Capture *capture = active; capture && !stream; capture = capture->next) {
-        if (capture->blocking) return cuemu_fail(cudaErrorStreamCaptureImplicit);
+        if (capture->blocking) return outcome(cudaErrorStreamCaptureImplicit);
     }
     *status = !stream || !stream->capture ? cudaStreamCaptureStatusNone
               : stream->capture->spoiled  ? cudaStreamCaptureStatusInvalidated
                                           : cudaStreamCaptureStatusActive;
+    return cudaSuccess;
+}
+
+// The nodes that the next one would depend on are not known to a list of calls.
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+                                     unsigned long long *id, cudaGraph_t *graph,
+                                     const cudaGraphNode_t **nodes, const cudaGraphEdgeData **edges,
+                                     size_t *count) {
+    LOCKED;
+    cudaError_t error = cudaStreamIsCapturing(stream, status);
+    if (error != cudaSuccess || *status != cudaStreamCaptureStatusActive) return error;
+    if (nodes || edges || count) cuemu_lacks("cudaStreamGetCaptureInfo with dependencies");
+    resolve_stream(&stream);
+    if (id) *id = (uintptr_t)stream->capture;
+    if (graph) *graph = stream->capture->graph;
     return cudaSuccess;
 }
 
@@ -122,13 +140,13 @@ static cudaError_t vet_default_stream(const char *what) {
     return error;
 }
 
-cudaError_t cuemu_vet_uncaptured(cudaStream_t stream, const char *what) {
+cudaError_t vet_uncaptured(cudaStream_t stream, const char *what) {
     if (!stream) return vet_default_stream(IN_DEFAULT_STREAM);
     if (!stream->capture) return cudaSuccess;
     return spoil(stream->capture, cudaErrorStreamCaptureUnsupported, what);
 }
 
-cudaError_t cuemu_vet_device_wait(void) {
+cudaError_t vet_device_wait(void) {
     cudaError_t error = cudaSuccess;
     for (Capture *capture = active; capture; capture = capture->next) {
         error = spoil(capture, cudaErrorStreamCaptureUnsupported,
@@ -137,39 +155,52 @@ cudaError_t cuemu_vet_device_wait(void) {
     return error;
 }
 
-cudaError_t cuemu_vet_allocation(void) {
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode) {
+    if (!mode || *mode > cudaStreamCaptureModeRelaxed) return valid_if(false);
+    enum cudaStreamCaptureMode earlier = threads_mode;
+    threads_mode = *mode;
+    *mode = earlier;
+    return cudaSuccess;
+}
+
+// The looser of the capture's mode and the thread's counts.
+cudaError_t vet_unsafe_call(const char *what) {
     cudaError_t error = cudaSuccess;
     for (Capture *capture = active; capture; capture = capture->next) {
-        if (capture->mode == cudaStreamCaptureModeRelaxed) continue;
-        if (capture->mode == cudaStreamCaptureModeThreadLocal && !is_own(capture)) continue;
-        error = spoil(capture, cudaErrorStreamCaptureUnsupported,
-                      "memory is allocated or freed during a capture");
+        enum cudaStreamCaptureMode mode = capture->mode > threads_mode ? capture->mode : threads_mode;
+        if (mode == cudaStreamCaptureModeRelaxed) continue;
+        if (mode == cudaStreamCaptureModeThreadLocal && !is_own(capture)) continue;
+        error = spoil(capture, cudaErrorStreamCaptureUnsupported, what);
     }
     return error;
 }
 
-cudaError_t cuemu_vet_event(cudaEvent_t event) {
+void lose_launch(cudaStream_t stream) {
+    if (resolve_stream(&stream) && stream && stream->capture) stream->capture->spoiled = true;
+}
+
+cudaError_t vet_event(cudaEvent_t event) {
     if (!event->capture) return cudaSuccess;
     const char *what = "the event was last recorded in a capture, where it only marks an edge";
     if (event->capture->graph) return spoil(event->capture, cudaErrorCapturedEvent, what);
-    OBSERVE(capture_spoiled, event->capture->origin, cudaErrorCapturedEvent, what);
-    return cuemu_fail(cudaErrorCapturedEvent);
+    OBSERVE(capture_spoiled, event->capture->origin, cudaErrorInvalidValue, what);
+    return valid_if(false);
 }
 
-bool cuemu_captures(cudaStream_t stream, Node node, cudaError_t *error) {
-    *error = stream ? cudaSuccess : vet_default_stream(node.launch ? NULL : IN_DEFAULT_STREAM);
+bool captures(cudaStream_t stream, Node node, cudaError_t *error) {
+    *error = stream ? cudaSuccess : vet_default_stream(node.launch ? LAUNCH_IN_DEFAULT_STREAM : IN_DEFAULT_STREAM);
     if (!stream || !stream->capture) return *error != cudaSuccess;
     node.lane = stream->lane;
     if (stream->capture->spoiled) {
-        *error = cuemu_fail(cudaErrorStreamCaptureInvalidated);
+        *error = outcome(cudaErrorStreamCaptureInvalidated);
     } else {
-        cuemu_add_node(stream->capture->graph, node);
+        add_node(stream->capture->graph, node);
     }
     return true;
 }
 
-bool cuemu_captures_record(cudaStream_t stream, cudaEvent_t event, cudaError_t *error) {
-    bool taken = cuemu_captures(stream, (Node){.kind = EDGE_START}, error);
+bool captures_record(cudaStream_t stream, cudaEvent_t event, cudaError_t *error) {
+    bool taken = captures(stream, (Node){.kind = EDGE_START}, error);
     if (*error != cudaSuccess) return true;
     event->capture = taken ? stream->capture : NULL;
     if (taken) event->edge = stream->capture->graph->node_count - 1;
@@ -180,7 +211,7 @@ bool cuemu_captures_record(cudaStream_t stream, cudaEvent_t event, cudaError_t *
 static cudaError_t vet_wait(cudaStream_t stream, cudaEvent_t event) {
     Capture *ours = stream ? stream->capture : NULL;
     Capture *theirs = event->capture;
-    if (theirs && !theirs->graph) return cuemu_vet_event(event);
+    if (theirs && !theirs->graph) return vet_event(event);
     if (theirs && !stream) {
         return spoil(theirs, cudaErrorStreamCaptureImplicit,
                      "the default stream waits for an event of a capture");
@@ -197,10 +228,10 @@ static cudaError_t vet_wait(cudaStream_t stream, cudaEvent_t event) {
     return stream ? cudaSuccess : vet_default_stream(IN_DEFAULT_STREAM);
 }
 
-bool cuemu_captures_wait(cudaStream_t stream, cudaEvent_t event, cudaError_t *error) {
+bool captures_wait(cudaStream_t stream, cudaEvent_t event, cudaError_t *error) {
     *error = vet_wait(stream, event);
     if (*error != cudaSuccess) return true;
     if (!event->capture) return stream && stream->capture;
     if (!stream->capture) add_lane(event->capture, stream);
-    return cuemu_captures(stream, (Node){.kind = EDGE_END, .start = event->edge}, error);
+    return captures(stream, (Node){.kind = EDGE_END, .start = event->edge}, error);
 }

@@ -2,29 +2,56 @@
 #ifndef CUEMU_COPY_H
 #define CUEMU_COPY_H
 
-#include "driver_types.h"
-#include <stdbool.h>
+#include "api.h"
+
+typedef struct End {
+    char *start;
+    size_t pitch, slice; // The bytes from a row to the next, and from a slice to the next.
+    size_t room;         // From `start` to the end of its host object; 0 if that is unknown.
+} End;
 
 typedef struct Copy {
-    char *to;
-    const char *from; // Unused in a fill.
-    size_t to_pitch, from_pitch, width, height;
+    End to, from; // The second is unused in a fill.
+    size_t width, height, depth;
     enum cudaMemcpyKind kind;
     bool fills, asynchronous;
     int byte; // What a fill writes.
     cudaStream_t stream;
-    const void *symbol; // What the call named as one of its ends, if it takes a symbol.
-    void *origin;       // In a graph: the observer's name for the call that was captured.
+    cudaError_t objection; // The call's own reason to refuse it, unless it is empty.
+    void *origin;          // In a graph: the observer's name for the call that was captured.
 } Copy;
 
-cudaError_t cuemu_perform_copy(Copy copy);
+cudaError_t perform_copy(Copy copy);
+Copy plain_copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
+Copy pitched_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                  size_t height, enum cudaMemcpyKind kind);
+Copy box_copy(const struct cudaMemcpy3DParms *box);
+Copy pitched_fill(void *to, size_t pitch, int byte, size_t width, size_t height);
+Copy box_fill(struct cudaPitchedPtr to, int byte, struct cudaExtent extent);
 
-// From the first byte of a pitched area to just past its last.
-static inline size_t span_of(const Copy *copy, size_t pitch) {
-    size_t span = 0;
-    bool overflows = __builtin_mul_overflow(copy->height - 1, pitch, &span) ||
-                     __builtin_add_overflow(span, copy->width, &span);
-    return overflows ? (size_t)-1 : span;
+static inline Copy in_stream(Copy copy, cudaStream_t stream) {
+    copy.asynchronous = true;
+    copy.stream = stream;
+    return copy;
 }
+
+static inline bool is_empty(const Copy *copy) {
+    return copy->width == 0 || copy->height == 0 || copy->depth == 0;
+}
+
+// The rows of all slices are counted through.
+static inline char *row_of(const Copy *copy, const End *end, size_t row) {
+    return end->start + row % copy->height * end->pitch + row / copy->height * end->slice;
+}
+
+// From the first byte of an end to just past its last.
+static inline size_t span_of(const Copy *copy, const End *end) {
+    unsigned __int128 span = (unsigned __int128)(copy->height - 1) * end->pitch +
+                             (unsigned __int128)(copy->depth - 1) * end->slice + copy->width;
+    return span > SIZE_MAX ? SIZE_MAX : (size_t)span;
+}
+
+// A fill of device memory or a copy within it returns at once, even in its "synchronous" form.
+bool host_waits_for(const Copy *copy);
 
 #endif

@@ -1,168 +1,130 @@
-// The one emulated device: its properties and limits.
-#include "api.h"
+// The one emulated device and its properties. Clocks, bus and cache are 0, since there is no such
+// hardware and no rate should be derived from them; so is every feature that the emulator lacks.
 #include "capture.h"
 #include "memory.h"
-#include "observer.h"
-#include "system.h"
+#include "modules.h"
 
-#include <limits.h>
+#include <stdio.h>
 
-static size_t limits[] = {[cudaLimitStackSize] = 1024,
-                          [cudaLimitPrintfFifoSize] = 1 << 20,
-                          [cudaLimitMallocHeapSize] = 8 << 20,
-                          [cudaLimitDevRuntimeSyncDepth] = 2,
-                          [cudaLimitDevRuntimePendingLaunchCount] = 2048};
-enum { LIMIT_COUNT = sizeof limits / sizeof *limits };
+// The attribute, its field among the properties, and its value.
+#define PROPERTIES(X)                                                                              \
+    X(ComputeCapabilityMajor, major, ARCHITECTURE / 10)                                            \
+    X(ComputeCapabilityMinor, minor, ARCHITECTURE % 10)                                            \
+    X(MultiProcessorCount, multiProcessorCount, MULTIPROCESSORS)                                   \
+    X(WarpSize, warpSize, WARP)                                                                    \
+    X(MaxThreadsPerBlock, maxThreadsPerBlock, MAX_BLOCK_THREADS)                                   \
+    X(MaxBlockDimX, maxThreadsDim[0], MAX_BLOCK_THREADS)                                           \
+    X(MaxBlockDimY, maxThreadsDim[1], MAX_BLOCK_THREADS)                                           \
+    X(MaxBlockDimZ, maxThreadsDim[2], MAX_BLOCK_Z)                                                 \
+    X(MaxGridDimX, maxGridSize[0], MAX_GRID_X)                                                     \
+    X(MaxGridDimY, maxGridSize[1], MAX_GRID_YZ)                                                    \
+    X(MaxGridDimZ, maxGridSize[2], MAX_GRID_YZ)                                                    \
+    X(MaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor, THREADS_PER_SM)                    \
+    X(MaxBlocksPerMultiprocessor, maxBlocksPerMultiProcessor, BLOCKS_PER_SM)                       \
+    X(MaxRegistersPerBlock, regsPerBlock, REGISTERS_PER_SM)                                        \
+    X(MaxRegistersPerMultiprocessor, regsPerMultiprocessor, REGISTERS_PER_SM)                      \
+    X(MaxSharedMemoryPerBlock, sharedMemPerBlock, SHARED_PER_BLOCK)                                \
+    X(MaxSharedMemoryPerBlockOptin, sharedMemPerBlockOptin, SHARED_PER_BLOCK_OPT_IN)               \
+    X(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor, SHARED_PER_SM)                 \
+    X(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock, SHARED_RESERVED)                    \
+    X(TotalConstantMemory, totalConstMem, CONSTANT_BYTES)                                          \
+    X(MaxPitch, memPitch, MAX_PITCH)                                                               \
+    X(TextureAlignment, textureAlignment, 512)                                                     \
+    X(AsyncEngineCount, asyncEngineCount, 2)                                                       \
+    X(CanMapHostMemory, canMapHostMemory, 1)                                                       \
+    X(UnifiedAddressing, unifiedAddressing, 1)                                                     \
+    X(ManagedMemory, managedMemory, 1)                                                             \
+    X(ConcurrentManagedAccess, concurrentManagedAccess, 1)                                         \
+    X(ConcurrentKernels, concurrentKernels, 1)                                                     \
+    X(CooperativeLaunch, cooperativeLaunch, 1)                                                     \
+    X(StreamPrioritiesSupported, streamPrioritiesSupported, 1)                                     \
+    X(GlobalL1CacheSupported, globalL1CacheSupported, 1)                                           \
+    X(LocalL1CacheSupported, localL1CacheSupported, 1)                                             \
+    X(ComputePreemptionSupported, computePreemptionSupported, 1)                                   \
+    X(HostRegisterSupported, hostRegisterSupported, 1)                                             \
+    X(CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem, 1)                     \
+    X(MemoryPoolsSupported, memoryPoolsSupported, 1)
 
-cudaError_t cudaGetDeviceCount(int *count) {
-    if (!count) return cuemu_fail(cudaErrorInvalidValue);
-    *count = 1;
-    return cudaSuccess;
-}
+#define AS_FIELD(attribute, field, value) .field = (value),
+#define AS_ATTRIBUTE(attribute, field, value) [cudaDevAttr##attribute] = (value),
 
-cudaError_t cudaGetDevice(int *device) {
-    if (!device) return cuemu_fail(cudaErrorInvalidValue);
-    *device = 0;
-    return cudaSuccess;
-}
-
-cudaError_t cudaSetDevice(int device) {
-    return cuemu_fail(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
-}
-
-// Clocks, bus and cache are 0: there is no such hardware, and no rate should be derived from them.
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
-    if (!properties) return cuemu_fail(cudaErrorInvalidValue);
-    if (device != 0) return cuemu_fail(cudaErrorInvalidDevice);
-    *properties = (struct cudaDeviceProp){
-        .name = "cuemu",
-        .major = 8,
-        .totalGlobalMem = cuemu_device_capacity(),
-        .totalConstMem = CONSTANT_BYTES,
-        .memPitch = INT_MAX,
-        .textureAlignment = 512,
-        .sharedMemPerBlock = SHARED_PER_BLOCK,
-        .sharedMemPerBlockOptin = SHARED_PER_BLOCK_OPT_IN,
-        .sharedMemPerMultiprocessor = SHARED_PER_SM,
-        .reservedSharedMemPerBlock = SHARED_RESERVED,
-        .multiProcessorCount = MULTIPROCESSORS,
-        .warpSize = WARP,
-        .regsPerBlock = 65536,
-        .regsPerMultiprocessor = 65536,
-        .maxThreadsPerBlock = MAX_BLOCK_THREADS,
-        .maxThreadsDim = {MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z},
-        .maxGridSize = {MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ},
-        .maxThreadsPerMultiProcessor = THREADS_PER_SM,
-        .maxBlocksPerMultiProcessor = BLOCKS_PER_SM,
-        .canMapHostMemory = 1,
-        .unifiedAddressing = 1,
-        .managedMemory = 1,
-        .concurrentManagedAccess = 1,
-        .concurrentKernels = 1,
-        .cooperativeLaunch = 1,
-        .asyncEngineCount = 2,
-        .deviceOverlap = 1,
-    };
+    if (!properties) return valid_if(false);
+    if (device != 0) return outcome(cudaErrorInvalidDevice);
+    *properties = (struct cudaDeviceProp){.name = "cuemu", PROPERTIES(AS_FIELD)};
+    properties->totalGlobalMem = device_capacity();
     return cudaSuccess;
 }
 
-// -1 for an attribute that does not exist.
-static long long attribute_of(const struct cudaDeviceProp *p, enum cudaDeviceAttr attribute) {
-    switch (attribute) {
-    case cudaDevAttrMaxThreadsPerBlock: return p->maxThreadsPerBlock;
-    case cudaDevAttrMaxBlockDimX:
-    case cudaDevAttrMaxBlockDimY:
-    case cudaDevAttrMaxBlockDimZ: return p->maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
-    case cudaDevAttrMaxGridDimX:
-    case cudaDevAttrMaxGridDimY:
-    case cudaDevAttrMaxGridDimZ: return p->maxGridSize[attribute - cudaDevAttrMaxGridDimX];
-    case cudaDevAttrMaxSharedMemoryPerBlock: return SHARED_PER_BLOCK;
-    case cudaDevAttrTotalConstantMemory: return CONSTANT_BYTES;
-    case cudaDevAttrWarpSize: return p->warpSize;
-    case cudaDevAttrMaxPitch: return (long long)p->memPitch;
-    case cudaDevAttrTextureAlignment: return (long long)p->textureAlignment;
-    case cudaDevAttrGpuOverlap: return p->deviceOverlap;
-    case cudaDevAttrPciBusId: return p->pciBusID;
-    case cudaDevAttrPciDeviceId: return p->pciDeviceID;
-    case cudaDevAttrMaxRegistersPerBlock: return p->regsPerBlock;
-    case cudaDevAttrClockRate: return p->clockRate;
-    case cudaDevAttrMultiProcessorCount: return p->multiProcessorCount;
-    case cudaDevAttrKernelExecTimeout: return p->kernelExecTimeoutEnabled;
-    case cudaDevAttrIntegrated: return p->integrated;
-    case cudaDevAttrCanMapHostMemory: return p->canMapHostMemory;
-    case cudaDevAttrComputeMode: return p->computeMode;
-    case cudaDevAttrConcurrentKernels: return p->concurrentKernels;
-    case cudaDevAttrEccEnabled: return p->ECCEnabled;
-    case cudaDevAttrMemoryClockRate: return p->memoryClockRate;
-    case cudaDevAttrGlobalMemoryBusWidth: return p->memoryBusWidth;
-    case cudaDevAttrL2CacheSize: return p->l2CacheSize;
-    case cudaDevAttrMaxThreadsPerMultiProcessor: return p->maxThreadsPerMultiProcessor;
-    case cudaDevAttrAsyncEngineCount: return p->asyncEngineCount;
-    case cudaDevAttrUnifiedAddressing: return p->unifiedAddressing;
-    case cudaDevAttrComputeCapabilityMajor: return p->major;
-    case cudaDevAttrComputeCapabilityMinor: return p->minor;
-    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return SHARED_PER_SM;
-    case cudaDevAttrMaxRegistersPerMultiprocessor: return p->regsPerMultiprocessor;
-    case cudaDevAttrManagedMemory: return p->managedMemory;
-    case cudaDevAttrPageableMemoryAccess: return p->pageableMemoryAccess;
-    case cudaDevAttrConcurrentManagedAccess: return p->concurrentManagedAccess;
-    case cudaDevAttrCooperativeLaunch: return p->cooperativeLaunch;
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return SHARED_PER_BLOCK_OPT_IN;
-    case cudaDevAttrMaxBlocksPerMultiprocessor: return p->maxBlocksPerMultiProcessor;
-    case cudaDevAttrReservedSharedMemoryPerBlock: return SHARED_RESERVED;
-    }
-    return -1;
+cudaError_t read_attribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    static const int ATTRIBUTES[cudaDevAttrMax] = {
+        [cudaDevAttrGpuOverlap] = 1, [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2, PROPERTIES(AS_ATTRIBUTE)};
+    if (device != 0) return cudaErrorInvalidDevice;
+    if (!value || attribute < 1 || attribute >= cudaDevAttrMax) return cudaErrorInvalidValue;
+    *value = ATTRIBUTES[attribute];
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    struct cudaDeviceProp properties = {0};
-    cudaError_t error = cudaGetDeviceProperties(&properties, device);
-    if (error != cudaSuccess) return error;
-    long long found = attribute_of(&properties, attribute);
-    if (!value || found < 0) return cuemu_fail(cudaErrorInvalidValue);
-    *value = (int)found;
-    return cudaSuccess;
+    return outcome(read_attribute(value, attribute, device));
 }
 
-cudaError_t cuemu_read_limit(size_t *value, enum cudaLimit limit) {
-    if (!value || (unsigned)limit >= LIMIT_COUNT) return cudaErrorInvalidValue;
-    *value = limits[limit];
-    return cudaSuccess;
+static cudaError_t give(int *place, int value) {
+    if (place) *place = value;
+    return valid_if(place);
 }
 
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-    API_CALL;
-    return cuemu_fail(cuemu_read_limit(value, limit));
+cudaError_t cudaGetDeviceCount(int *count) {
+    return give(count, 1);
 }
 
-cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    API_CALL;
-    if ((unsigned)limit >= LIMIT_COUNT) return cuemu_fail(cudaErrorInvalidValue);
-    limits[limit] = value;
-    return cudaSuccess;
+cudaError_t cudaGetDevice(int *device) {
+    return give(device, 0);
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return outcome(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wishes) {
+    return give(wishes ? device : NULL, 0);
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    return give(version, CUDART_VERSION);
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    return give(version, CUDART_VERSION);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
+    if (device != 0) return outcome(cudaErrorInvalidDevice);
+    if (text && size > 0) snprintf(text, (size_t)size, "0000:00:00.0");
+    return valid_if(text && size > 0);
+}
+
+// A device is not its own peer.
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
+    return device != 0 || peer != 0 ? outcome(cudaErrorInvalidDevice) : give(can, 0);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+    if (peer != 0) return outcome(cudaErrorInvalidDevice);
+    return outcome(flags ? cudaErrorInvalidValue : cudaErrorPeerAccessUnsupported);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return outcome(peer != 0 ? cudaErrorInvalidDevice : cudaErrorPeerAccessNotEnabled);
 }
 
 cudaError_t cudaDeviceReset(void) {
     LOCKED;
-    cuemu_clear_faults();
-    cuemu_abandon_captures();
+    clear_faults();
+    abandon_captures();
     cudaDeviceSynchronize();
-    cuemu_release_all();
+    release_all();
+    reset_variables();
+    reset_settings();
     return cudaSuccess;
-}
-
-cudaError_t cudaRuntimeGetVersion(int *version) {
-    if (!version) return cuemu_fail(cudaErrorInvalidValue);
-    *version = CUDART_VERSION;
-    return cudaSuccess;
-}
-
-cudaError_t cudaDriverGetVersion(int *version) {
-    return cudaRuntimeGetVersion(version);
-}
-
-// The emulated device counts a cycle a nanosecond.
-long long cuemu_clock(void) {
-    static long long ticks; // An observed run must repeat exactly.
-    return cuemu_observer ? ticks += 10000 : cuemu_nanoseconds();
 }

@@ -1,11 +1,12 @@
 #include "family.h"
-#include "observer.h"
+#include "events.h"
+#include "services.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BODY_ALIGNMENT = 128 };
+enum { WORKSPACE_BYTES = 8 };
 
 typedef struct Children {
     Child *first, *last;
@@ -30,51 +31,37 @@ static void put_first(Children *children) {
     children->first = NULL;
 }
 
-static Launch launch_of(const Child *child) {
-    return (Launch){.grid = child->grid,
-                    .block = child->block,
-                    .dynamic_shared = child->dynamic_shared,
-                    .kernel = child->kernel,
-                    .run_threads = child->run_threads,
-                    .body = child->body,
-                    .body_bytes = child->body_bytes,
-                    .child = child};
-}
-
-static Child *copy_of(const Child *request) {
-    Child *child = cuemu_new(1, sizeof *child + BODY_ALIGNMENT + request->body_bytes);
-    *child = *request;
-    char *room = (char *)(child + 1);
-    child->body = room + -(uintptr_t)room % BODY_ALIGNMENT;
-    memcpy(child->body, request->body, request->body_bytes);
-    return child;
-}
-
-static cudaError_t enlist(Child *child) {
+static Refusal enlist(const Child *request) {
     size_t limit = 0;
-    cuemu_read_limit(&limit, cudaLimitDevRuntimePendingLaunchCount);
+    size_t bytes = request->launch.kernel->function->argument_bytes;
+    read_limit(&limit, cudaLimitDevRuntimePendingLaunchCount);
     pthread_mutex_lock(&lock);
     bool fits = pending < limit;
-    pending += fits;
-    if (fits) append(child->stream ? &ordinary : &tails, child);
+    if (fits) {
+        Child *child = new_array(1, sizeof *child + bytes);
+        *child = *request;
+        child->launch.child = child;
+        child->launch.arguments = memcpy(child + 1, request->launch.arguments, bytes);
+        append(child->is_tail ? &tails : &ordinary, child);
+        pending++;
+        OBSERVE(child_launched, child);
+    }
     pthread_mutex_unlock(&lock);
-    return fits ? cudaSuccess : cudaErrorLaunchPendingCountExceeded;
+    return fits ? ADMITTED : TOO_MANY_PENDING;
 }
 
-cudaError_t cuemu_add_child(const Child *request) {
-    Launch launch = launch_of(request);
-    cudaError_t error = cuemu_admit(&launch);
-    if (error == cudaSuccess && !request->stream && request->named_stream != cudaStreamTailLaunch)
-        error = cudaErrorInvalidResourceHandle;
-    if (error == cudaSuccess) {
-        if (OBSERVES(child_is_unsound) && cuemu_observer->child_is_unsound(request)) return error;
-        Child *child = copy_of(request);
-        error = enlist(child);
-        if (error == cudaSuccess) OBSERVE(child_launched, child);
-        if (error != cudaSuccess) free(child);
-    }
-    if (error != cudaSuccess) OBSERVE(launch_refused, &launch, error);
-    return error;
+cudaError_t add_child(Child request) {
+    request.launch.child = &request;
+    Refusal refusal = judge_launch(&request.launch);
+    if (!refusal && !request.stream && !request.is_tail) refusal = NO_SUCH_STREAM;
+    if (!refusal && runtime_observer.child_is_unsound && runtime_observer.child_is_unsound(&request))
+        return cudaSuccess;
+    if (!refusal) refusal = enlist(&request);
+    if (!refusal) return cudaSuccess;
+    OBSERVE(launch_refused, &request.launch, refusal);
+    return refusal == TOO_MANY_PENDING ? cudaErrorLaunchPendingCountExceeded
+           : refusal == NO_SUCH_STREAM ? cudaErrorInvalidResourceHandle
+                                       : cudaErrorInvalidConfiguration;
 }
 
 static void retire_first(void) {
@@ -84,30 +71,49 @@ static void retire_first(void) {
     free(child);
 }
 
+static uint64_t cleared_workspace(void) {
+    static const Allocation *workspace;
+    if (!workspace) workspace = allocate((Allocation){.bytes = WORKSPACE_BYTES, .is_internal = true});
+    if (!workspace) stop_program("cuemu: the device has no room for a cooperative launch");
+    memset(storage_of(workspace->start), 0, WORKSPACE_BYTES);
+    return (uintptr_t)workspace->start;
+}
+
 // A child stays pending until its own children are complete, and makes way for its tail launches.
-static void run_member(Launch *launch, Child *child) {
-    OBSERVE(launch_begins, launch);
-    cuemu_run_grid(launch);
-    cuemu_end_device_calls();
+static Fault run_member(Launch *launch, Child *child) {
+    Grid grid = {.program = launch->kernel->program,
+                 .size = launch->grid,
+                 .block = launch->block,
+                 .threads = (unsigned)product_of(launch->block),
+                 .blocks = product_of(launch->grid),
+                 .dynamic_shared = launch->dynamic_shared,
+                 .arguments = launch->arguments,
+                 .workspace = launch->cooperative ? cleared_workspace() : 0,
+                 .resident_limit = resident_limit(launch)};
+    read_limit(&grid.stack_limit, cudaLimitStackSize);
+    OBSERVE(launch_begins, launch, &grid);
+    run_grid(&grid);
+    end_device_calls();
     put_first(&tails);
     if (child) {
         child->has_run = true;
         append(&ordinary, child);
     }
     put_first(&ordinary);
-    while (waiting && (waiting->has_run || launch->fault)) retire_first();
-    launch->family_goes_on = waiting != NULL;
-    OBSERVE(launch_ends, launch);
+    const Child *next = waiting;
+    while (next && next->has_run) next = next->next;
+    launch->family_goes_on = next && !grid.fault;
+    OBSERVE(launch_ends, launch, &grid);
+    while (waiting && (waiting->has_run || grid.fault)) retire_first();
+    return grid.fault;
 }
 
-void cuemu_run_family(Launch *launch) {
-    run_member(launch, NULL);
+Fault run_family(Launch *launch) {
+    Fault fault = run_member(launch, NULL);
     while (waiting) {
         Child *child = waiting;
         waiting = child->next;
-        Launch member = launch_of(child);
-        cuemu_admit(&member);
-        run_member(&member, child);
-        launch->fault = member.fault;
+        fault = run_member(&child->launch, child);
     }
+    return fault;
 }

@@ -10,37 +10,20 @@
 typedef uint64_t Handle;
 
 typedef struct Child {
-    dim3 grid, block;
-    size_t dynamic_shared;
-    cudaStream_t named_stream;
-    Handle stream; // 0 for a tail launch.
-    unsigned rank; // Of the thread that launches it.
-
-    CuemuKernel *kernel;
-    void (*run_threads)(const void *body);
-    void *body;
-    size_t body_bytes;
+    Launch launch;
+    bool is_tail;
+    Handle stream; // 0 for a tail launch, and if the stream does not exist.
+    const Warp *warp; // While it is being launched: by this thread.
+    unsigned lane;
 
     bool has_run;
     struct Child *next;
     void *observed;
 } Child;
 
-// family.c: runs an admitted launch and its descendants, and leaves their first fault in it.
-void cuemu_run_family(Launch *launch);
-// Gives the running grid a child, whose body is copied, or says why it cannot have it.
-cudaError_t cuemu_add_child(const Child *request);
-
-// device_api.c: the two halves of <<<>>> in a kernel.
-void cuemu_configure_child(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream);
-void cuemu_launch_child(CuemuKernel *kernel, void (*run_threads)(const void *), const void *body,
-                        size_t body_bytes);
-// Forgets the streams, events and errors of the grid that has ended.
-void cuemu_end_device_calls(void);
-
-// launch.c: completes the launch's description, or gives the real runtime's reason for refusing it.
-cudaError_t cuemu_admit(Launch *launch);
-// device.c: takes no lock.
-cudaError_t cuemu_read_limit(size_t *value, enum cudaLimit limit);
+// Runs an admitted launch and its descendants, and gives their first fault.
+Fault run_family(Launch *launch);
+// Gives the running grid a child, whose arguments are copied, or says why it cannot have it.
+cudaError_t add_child(Child request);
 
 #endif

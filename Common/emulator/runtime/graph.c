@@ -1,11 +1,11 @@
 #include "graph.h"
 #include "capture.h"
-#include "observer.h"
+#include "events.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LIVE_GRAPH = 0x6ea9f101, LIVE_EXECUTABLE = 0x6ea9f102, PARAMETER_ALIGNMENT = 256 };
+enum { LIVE_GRAPH = 0x6ea9f101, LIVE_EXECUTABLE = 0x6ea9f102, INSTANTIATION_FLAGS = 15 };
 
 typedef struct CUgraphExec_st {
     unsigned tag;
@@ -22,40 +22,33 @@ static bool is_executable(const Executable *executable) {
     return executable && executable->tag == LIVE_EXECUTABLE;
 }
 
-Graph *cuemu_new_graph(void) {
-    Graph *graph = cuemu_new(1, sizeof *graph);
+Graph *new_graph(void) {
+    Graph *graph = new_array(1, sizeof *graph);
     *graph = (Graph){.tag = LIVE_GRAPH, .users = 1};
     return graph;
 }
 
-static size_t padded(size_t bytes) {
-    return (bytes + PARAMETER_ALIGNMENT - 1) / PARAMETER_ALIGNMENT * PARAMETER_ALIGNMENT;
-}
-
-// The parameters follow the launch, in one allocation.
+// The arguments follow the launch, in one allocation.
 static Launch *frozen(const Launch *launch) {
-    size_t offset = padded(sizeof *launch);
-    Launch *copy = aligned_alloc(PARAMETER_ALIGNMENT, offset + padded(launch->body_bytes));
-    if (!copy) cuemu_die("there is no memory for a graph's kernel");
-    memcpy(copy, launch, sizeof *launch);
-    copy->body = memcpy((char *)copy + offset, launch->body, launch->body_bytes);
+    size_t bytes = launch->kernel->function->argument_bytes;
+    Launch *copy = new_array(1, sizeof *launch + bytes);
+    *copy = *launch;
+    copy->arguments = memcpy(copy + 1, launch->arguments, bytes);
     return copy;
 }
 
-void cuemu_add_node(Graph *graph, Node node) {
+void add_node(Graph *graph, Node node) {
     if (node.kind == KERNEL_NODE) node.launch = frozen(node.launch);
     if (node.kind == EDGE_START) cudaEventCreate(&node.event);
     if (node.kind == EDGE_END) node.event = graph->nodes[node.start].event;
-    if (node.kind <= COPY_NODE && OBSERVES(call_site)) {
-        *(node.launch ? &node.launch->origin : &node.copy.origin) = cuemu_observer->call_site();
-    }
-    graph->nodes = cuemu_grow(graph->nodes, graph->node_count, sizeof node);
+    if (node.kind == COPY_NODE) node.copy.origin = call_site();
+    graph->nodes = grow_array(graph->nodes, graph->node_count, sizeof node);
     graph->nodes[graph->node_count++] = node;
 }
 
 // Walks backwards, marking the lanes and the edges that lead to the end.
-bool cuemu_is_joined(const Graph *graph) {
-    bool *lanes = cuemu_new(graph->lane_count + graph->node_count, sizeof *lanes);
+bool is_joined(const Graph *graph) {
+    bool *lanes = new_array(graph->lane_count + graph->node_count, sizeof *lanes);
     bool *edges = lanes + graph->lane_count;
     bool joined = lanes[0] = true;
     for (size_t i = graph->node_count; i-- > 0;) {
@@ -72,8 +65,8 @@ static void drop_user(Graph *graph) {
     if (--graph->users > 0) return;
     for (size_t i = 0; i < graph->node_count; i++) {
         const Node *node = &graph->nodes[i];
-        Allocation *owned = node->kind == FREE_NODE ? cuemu_allocation_at(node->data) : NULL;
-        if (owned) cuemu_release(owned);
+        Allocation *owned = node->kind == FREE_NODE ? allocation_at(node->data) : NULL;
+        if (owned) release_allocation(owned);
         free(node->launch);
     }
     free(graph->nodes);
@@ -81,7 +74,7 @@ static void drop_user(Graph *graph) {
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
     API_CALL;
-    if (!is_graph(graph)) return cuemu_fail(cudaErrorInvalidValue);
+    if (!is_graph(graph)) return outcome(cudaErrorInvalidValue);
     graph->tag = 0;
     drop_user(graph);
     return cudaSuccess;
@@ -89,7 +82,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count) {
     API_CALL;
-    if (!is_graph(graph) || !count) return cuemu_fail(cudaErrorInvalidValue);
+    if (!is_graph(graph) || !count) return outcome(cudaErrorInvalidValue);
     size_t found = 0;
     for (size_t i = 0; i < graph->node_count && (!nodes || found < *count); i++) {
         if (graph->nodes[i].kind >= EDGE_START) continue;
@@ -101,14 +94,21 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t 
     return cudaSuccess;
 }
 
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type) {
+    static const enum cudaGraphNodeType TYPES_OF_NODES[] = {
+        cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,   cudaGraphNodeTypeHost, cudaGraphNodeTypeEventRecord,
+        cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree};
+    if (node && type) *type = node->copy.fills ? cudaGraphNodeTypeMemset : TYPES_OF_NODES[node->kind];
+    return valid_if(node && type);
+}
+
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
                                  unsigned long long flags) {
     API_CALL;
-    (void)flags;
-    if (!executable || !is_graph(graph)) return cuemu_fail(cudaErrorInvalidValue);
-    Executable *made = *executable = cuemu_new(1, sizeof *made);
+    if (!executable || !is_graph(graph) || flags > INSTANTIATION_FLAGS) return outcome(cudaErrorInvalidValue);
+    Executable *made = *executable = new_array(1, sizeof *made);
     *made = (Executable){.tag = LIVE_EXECUTABLE, .graph = graph};
-    made->lanes = cuemu_new(graph->lane_count, sizeof(cudaStream_t));
+    made->lanes = new_array(graph->lane_count, sizeof(cudaStream_t));
     for (size_t i = 1; i < graph->lane_count; i++)
         cudaStreamCreateWithFlags(&made->lanes[i], cudaStreamNonBlocking);
     graph->users++;
@@ -122,7 +122,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
     API_CALL;
-    if (!is_executable(executable)) return cuemu_fail(cudaErrorInvalidValue);
+    if (!is_executable(executable)) return outcome(cudaErrorInvalidValue);
     executable->tag = 0;
     free(executable->lanes);
     drop_user(executable->graph);
@@ -131,8 +131,8 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
     API_CALL;
-    if (!is_executable(executable)) return cuemu_fail(cudaErrorInvalidValue);
-    return cuemu_fail(cuemu_resolve_stream(&stream) ? cudaSuccess : cudaErrorInvalidResourceHandle);
+    if (!is_executable(executable)) return outcome(cudaErrorInvalidValue);
+    return outcome(resolve_stream(&stream) ? cudaSuccess : cudaErrorInvalidResourceHandle);
 }
 
 static cudaError_t replay(Node node, cudaStream_t stream) {
@@ -141,8 +141,8 @@ static cudaError_t replay(Node node, cudaStream_t stream) {
     case KERNEL_NODE:
         memcpy(&launch, node.launch, sizeof launch);
         launch.stream = stream;
-        return cuemu_run_launch(&launch);
-    case COPY_NODE: node.copy.stream = stream; return cuemu_perform_copy(node.copy);
+        return run_launch(&launch);
+    case COPY_NODE: node.copy.stream = stream; return perform_copy(node.copy);
     case HOST_NODE: return cudaLaunchHostFunc(stream, node.function, node.data);
     case RECORD_NODE:
     case EDGE_START: return cudaEventRecord(node.event, stream);
@@ -154,9 +154,9 @@ static cudaError_t replay(Node node, cudaStream_t stream) {
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     API_CALL;
-    if (!is_executable(executable)) return cuemu_fail(cudaErrorInvalidValue);
-    if (!cuemu_resolve_stream(&stream)) return cuemu_fail(cudaErrorInvalidResourceHandle);
-    cudaError_t error = cuemu_vet_uncaptured(stream, "a graph is launched in a captured stream");
+    if (!is_executable(executable)) return outcome(cudaErrorInvalidValue);
+    if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
+    cudaError_t error = vet_uncaptured(stream, "a graph is launched in a captured stream");
     if (error != cudaSuccess) return error;
     const Graph *graph = executable->graph;
     executable->lanes[0] = stream;

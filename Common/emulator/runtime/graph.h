@@ -12,6 +12,7 @@ typedef enum NodeKind {
     HOST_NODE,
     RECORD_NODE, // This and the next are of an event of the program's own.
     WAIT_NODE,
+    ALLOCATION_NODE, // Its memory is allocated at the capture.
     FREE_NODE,  // The memory is kept for further launches, until the graph's last user has gone.
     EDGE_START, // This and the next are no work. They have an event of the graph's own.
     EDGE_END
@@ -36,10 +37,10 @@ typedef struct CUgraph_st {
     size_t node_count, lane_count;
 } Graph;
 
-Graph *cuemu_new_graph(void);
+Graph *new_graph(void);
 // Keeps a copy of a launch and of its parameters, as they are now.
-void cuemu_add_node(Graph *graph, Node node);
+void add_node(Graph *graph, Node node);
 // Whether all work in other lanes comes before the end of lane 0.
-bool cuemu_is_joined(const Graph *graph);
+bool is_joined(const Graph *graph);
 
 #endif

@@ -1,43 +1,49 @@
-// A launch in progress, and the workers that run its blocks.
+// A launch, and the limits that it must keep.
 #ifndef CUEMU_LAUNCH_H
 #define CUEMU_LAUNCH_H
 
-#include "api.h"
-
-#include <stdatomic.h>
+#include "modules.h"
 
 typedef struct Launch {
-    dim3 grid, block;
+    const Kernel *kernel;
+    Sides grid, block;
     size_t dynamic_shared;
     cudaStream_t stream;
     bool cooperative;
+    const void *arguments;     // As the kernel's parameters lie.
     const struct Child *child; // Null unless a kernel made the launch.
     bool family_goes_on;       // At its end: grids from the same launch by the host are to follow.
-    void *origin;              // In a graph: the observer's name for the call that was captured.
-
-    CuemuKernel *kernel;
-    void (*run_threads)(const void *body);
-    const void *body; // The kernel's parameters.
-    size_t body_bytes;
-    unsigned threads; // Per block.
-    uint64_t blocks;
-    int resident_limit; // The blocks that a GPU of the emulated size would hold at once.
-
-    _Atomic int extra_resident;    // Blocks that workers hold beyond their first.
-    _Atomic bool some_block_ended; // Kept for cooperative launches only.
-    _Atomic cudaError_t fault;
-    // Often written, so kept off the cache lines that workers read.
-    _Alignas(64) _Atomic uint64_t next_block;
-    _Atomic uint64_t grid_arrivals;
+    void *origin;              // The observer's name for the host's call.
 } Launch;
 
-// Runs it, or adds it to the graph that its stream is capturing.
-cudaError_t cuemu_run_launch(Launch *launch);
+typedef enum Refusal {
+    ADMITTED,
+    BAD_BLOCK_SIDE,
+    TOO_MANY_THREADS,
+    BAD_GRID_SIDE,
+    BEYOND_LAUNCH_BOUNDS,
+    TOO_MANY_REGISTERS,
+    TOO_MUCH_SHARED,
+    TOO_LARGE_TO_COOPERATE,
+    TOO_MANY_PENDING,
+    NO_SUCH_STREAM
+} Refusal;
 
-// Returns when every block has finished or the launch has a fault.
-void cuemu_run_grid(Launch *launch);
+static inline uint64_t product_of(Sides sides) {
+    return (uint64_t)sides.x * sides.y * sides.z;
+}
 
-// Turns this thread's crashes inside kernels into CUDA errors, and explains those outside.
-void cuemu_watch_for_faults(void);
+// launch.c. Runs it, or adds it to the graph that its stream is capturing.
+cudaError_t run_launch(Launch *launch);
+// Takes no lock, and does not look at the stream.
+Refusal judge_launch(const Launch *launch);
+// The blocks that a GPU of the emulated size would hold at once.
+int resident_limit(const Launch *launch);
+
+// occupancy.c. None takes the lock.
+int blocks_per_sm(const Kernel *kernel, int threads, size_t dynamic_shared);
+// The most threads of a block that its registers allow.
+int threads_by_registers(const Kernel *kernel);
+struct cudaFuncAttributes attributes_of(const Kernel *kernel);
 
 #endif

@@ -1,51 +1,87 @@
-// The emulated device's address space: who owns which addresses.
-#ifndef CUEMU_MEMORY_H
-#define CUEMU_MEMORY_H
+// The emulated device's address space: who owns which addresses. Nothing lies at a device pointer
+// itself, so host code that follows one crashes, as it would with a GPU.
+#ifndef CUEMU_RUNTIME_MEMORY_H
+#define CUEMU_RUNTIME_MEMORY_H
 
-#include "cuemu/abi.h"
+#include "api.h"
+#include "machine/memory.h"
 
-// Fresh memory holds this word, a NaN as a float, so that relying on zeros shows.
-#define POISON 0xfff5a5c3u
+typedef enum MemoryKind {
+    DEVICE_MEMORY,
+    CONSTANT_MEMORY,
+    MANAGED_MEMORY,
+    PINNED_MEMORY,
+    HEAP_MEMORY // From a kernel's malloc.
+} MemoryKind;
+
+typedef struct Label {
+    const char *name, *file;
+    int line;
+} Label;
 
 typedef struct Allocation {
     char *start;
     size_t bytes;
+    MemoryKind kind;
     char *extent_start, *extent_end; // With the unused margins on both sides.
-    CuemuVariable variable;          // Its space; name and place only for a declared variable.
-    CuemuVariable label;             // A name and place from cuemu_label.
+    Window window;                   // The part of that which a kernel can touch without a fault.
+    const Variable *variable;        // Of a declared one.
+    Label label;                     // From cuemu_label.
+    unsigned flags;                  // Of pinned memory.
     bool freed;
-    bool registered;     // The program's own memory, pinned by cudaHostRegister.
-    bool address_known;  // For a variable: cudaGetSymbolAddress has told the host where it is.
-    const void *initial; // For a variable: where the program keeps its initial value.
+    bool registered;  // The program's own memory, pinned by cudaHostRegister.
+    bool is_internal; // The runtime's own.
+    bool is_dense;    // It has been given large pages.
+    struct Allocation *next_free;
     void *observed;
 } Allocation;
 
-size_t cuemu_device_capacity(void);
-size_t cuemu_device_in_use(void);
+// Allocations in the order of their addresses.
+typedef struct Arena {
+    char *bottom, *top, *end;
+    Allocation **allocations;
+    size_t count;
+} Arena;
 
-// Null if the device is full.
-Allocation *cuemu_allocate(CuemuSpace space, size_t bytes);
-Allocation *cuemu_adopt(void *start, size_t bytes);
-void cuemu_release(Allocation *allocation);
-void cuemu_release_all(void);
+size_t device_capacity(void);
+size_t device_in_use(void);
+
+// Takes `bytes`, `kind`, `variable` and `is_internal` from the model. Null if the device is full.
+Allocation *allocate(Allocation model);
+Allocation *adopt(void *start, size_t bytes);
+void release_allocation(Allocation *allocation);
+// All but the variables and the runtime's own.
+void release_all(void);
 
 // The allocation, live or freed, whose extent holds the address; else null.
-Allocation *cuemu_allocation_near(const void *address);
+Allocation *allocation_near(const void *address);
 // The live allocation that holds the address; else null.
-Allocation *cuemu_allocation_at(const void *address);
+Allocation *allocation_at(const void *address);
+// Whether any part of this range is registered.
+bool overlaps_registered(const void *start, size_t bytes);
+// Calls `visit` for every allocation of the host's, live or freed, that the runtime remembers.
+void each_allocation(void (*visit)(Allocation *allocation));
 
-// Calls `visit` for every allocation, live or freed, that the runtime remembers.
-void cuemu_each_allocation(void (*visit)(Allocation *allocation));
-
-// Whether the address is in one of the ranges from which allocations are made.
-bool cuemu_is_reserved(const void *address);
-// Whether the address could be in an allocation. Needs no lock.
-bool cuemu_may_be_allocated(const void *address);
+// Whether the address is in one of the ranges from which the host's allocations are made.
+bool is_reserved(const void *address);
+// Whether the address could be in such an allocation. Needs no lock.
+bool may_be_allocated(const void *address);
 // Whether the address is in the range that host code must not touch.
-bool cuemu_is_device_address(const void *address);
-// Device memory is accessible only while the runtime copies or a kernel runs.
-void cuemu_open_device(bool open);
+bool is_device_address(const void *address);
+// Where the bytes behind any pointer are.
+char *storage_of(const void *address);
+// Before these bytes of an allocation are overwritten.
+void expect_overwrite(Allocation *allocation, const char *start, size_t bytes);
 
-void cuemu_poison(void *start, size_t bytes);
+// heap.c: what kernels allocate. It is opened between launches; the rest is for any worker.
+void open_heap(void);
+bool heap_is_used(void);
+// What is internal does not count against the heap's limit.
+Allocation *allocate_on_heap(size_t bytes, bool is_internal, const Warp *warp, unsigned lane);
+bool release_from_heap(const void *pointer, const Warp *warp, unsigned lane);
+void reset_heap(void);
+Allocation *heap_allocation_near(const void *address);
+// memory.c
+Allocation *search_arena(const Arena *arena, const void *address);
 
 #endif

@@ -1,48 +1,91 @@
-// The calls of cuemu/settings.h, and the setters that go with them.
-#include "api.h"
+// The device's limits, flags and preferences.
+#include "memory.h"
 
-#include <stdio.h>
+enum { LARGEST_STACK = 512 << 10, LEAST_HEAP = 4 << 20, LEAST_PENDING = 32, LARGEST_FETCH = 128 };
 
-const char link_with_cuemu_or_type_cuemu_make = 0; // See cuemu/prelude.h.
+typedef struct Settings {
+    size_t limits[cudaLimitPersistingL2CacheSize + 1];
+    unsigned flags;
+    enum cudaFuncCache cache;
+} Settings;
 
-static unsigned device_flags;
-static enum cudaFuncCache cache_preference;
+#define DEFAULTS                                                                                   \
+    {                                                                                              \
+        .limits = {[cudaLimitStackSize] = 1024, [cudaLimitPrintfFifoSize] = 8 << 20,               \
+                   [cudaLimitMallocHeapSize] = 8 << 20,                                            \
+                   [cudaLimitDevRuntimePendingLaunchCount] = 2048,                                 \
+                   [cudaLimitMaxL2FetchGranularity] = 64}                                          \
+    }
 
-static cudaError_t valid_if(bool valid) {
-    return cuemu_fail(valid ? cudaSuccess : cudaErrorInvalidValue);
+static Settings settings = DEFAULTS;
+
+void reset_settings(void) {
+    settings = (Settings)DEFAULTS;
 }
 
-cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wishes) {
-    return wishes ? cudaGetDevice(device) : valid_if(false);
+cudaError_t read_limit(size_t *value, enum cudaLimit limit) {
+    if (!value || (unsigned)limit >= COUNT_OF(settings.limits)) return cudaErrorInvalidValue;
+    if (limit == cudaLimitDevRuntimeSyncDepth) return cudaErrorUnsupportedLimit;
+    *value = settings.limits[limit];
+    return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device) {
-    if (device != 0) return cuemu_fail(cudaErrorInvalidDevice);
-    if (text && size > 0) snprintf(text, (size_t)size, "0000:00:00.0");
-    return valid_if(text && size > 0);
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
+    API_CALL;
+    return outcome(read_limit(value, limit));
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
+    API_CALL;
+    cudaError_t error = read_limit(&(size_t){0}, limit);
+    if (error != cudaSuccess) return outcome(error);
+    if (limit == cudaLimitStackSize) {
+        if (value > LARGEST_STACK) return valid_if(false);
+        value = round_up(value, 16);
+    } else if (limit == cudaLimitMallocHeapSize) {
+        if (heap_is_used()) return valid_if(false);
+        value = value < LEAST_HEAP ? LEAST_HEAP : round_up(value, GRANULE);
+    } else if (limit == cudaLimitDevRuntimePendingLaunchCount && value < LEAST_PENDING) {
+        value = LEAST_PENDING;
+    } else if (limit == cudaLimitMaxL2FetchGranularity && value > LARGEST_FETCH) {
+        return valid_if(false);
+    }
+    settings.limits[limit] = value;
+    return cudaSuccess;
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     LOCKED;
-    device_flags = flags;
+    unsigned schedule = flags & cudaDeviceScheduleMask;
+    if (flags > cudaDeviceMask || schedule & (schedule - 1)) return valid_if(false);
+    settings.flags = flags;
     return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
     LOCKED;
-    if (flags) *flags = device_flags | cudaDeviceMapHost;
+    if (flags) *flags = settings.flags | cudaDeviceMapHost;
     return valid_if(flags);
+}
+
+cudaError_t cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+    if (device != 0) return outcome(cudaErrorInvalidDevice);
+    return flags & cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(device_flags) : cudaSuccess;
+}
+
+enum cudaFuncCache cache_preference(void) {
+    return settings.cache;
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference) {
     LOCKED;
-    if (preference <= cudaFuncCachePreferEqual) cache_preference = preference;
+    if (preference <= cudaFuncCachePreferEqual) settings.cache = preference;
     return valid_if(preference <= cudaFuncCachePreferEqual);
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference) {
     LOCKED;
-    if (preference) *preference = cache_preference;
+    if (preference) *preference = settings.cache;
     return valid_if(preference);
 }
 
@@ -57,8 +100,7 @@ cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks) {
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks) {
-    return kernel ? cudaDeviceSetSharedMemConfig(banks)
-                  : cuemu_fail(cudaErrorInvalidDeviceFunction);
+    return kernel ? valid_if(banks <= cudaSharedMemBankSizeEightByte) : outcome(cudaErrorInvalidDeviceFunction);
 }
 
 // As on a GPU with no profiler attached, these do nothing.
@@ -69,56 +111,4 @@ cudaError_t cudaProfilerStart(void) {
 
 cudaError_t cudaProfilerStop(void) {
     return cudaProfilerStart();
-}
-
-// A device is not its own peer.
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
-    if (device != 0 || peer != 0) return cuemu_fail(cudaErrorInvalidDevice);
-    if (can) *can = 0;
-    return valid_if(can);
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-    (void)peer;
-    return cuemu_fail(flags ? cudaErrorInvalidValue : cudaErrorInvalidDevice);
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-    return cudaDeviceEnablePeerAccess(peer, 0);
-}
-
-cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
-                           size_t bytes) {
-    if (to_device != 0 || from_device != 0) return cuemu_fail(cudaErrorInvalidDevice);
-    return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
-}
-
-cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
-                                size_t bytes, cudaStream_t stream) {
-    if (to_device != 0 || from_device != 0) return cuemu_fail(cudaErrorInvalidDevice);
-    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
-}
-
-cudaError_t cudaThreadSynchronize(void) {
-    return cudaDeviceSynchronize();
-}
-
-cudaError_t cudaThreadExit(void) {
-    return cudaDeviceReset();
-}
-
-cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) {
-    return cudaDeviceGetLimit(value, limit);
-}
-
-cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) {
-    return cudaDeviceSetLimit(limit, value);
-}
-
-cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *preference) {
-    return cudaDeviceGetCacheConfig(preference);
-}
-
-cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache preference) {
-    return cudaDeviceSetCacheConfig(preference);
 }

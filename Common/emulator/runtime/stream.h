@@ -2,12 +2,12 @@
 #ifndef CUEMU_STREAM_H
 #define CUEMU_STREAM_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "api.h"
 
 // Neither is ever freed, so a destroyed handle is refused instead of dangling.
 struct CUstream_st {
     unsigned tag;
+    int priority;
     bool blocking;           // Whether it synchronizes with the default stream.
     struct Capture *capture; // The one that it is part of, or null,
     size_t lane;             // and its number there.

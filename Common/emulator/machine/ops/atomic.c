@@ -9,14 +9,15 @@ static uint64_t add(const Op *op, const Inputs *in) {
     return in->a + in->b;
 }
 
-// The adders beside the L2 cache flush denormal floats; those of an SM do not.
+// The adders beside the L2 cache flush denormal floats and pass NaNs on; those of an SM do neither.
 static uint64_t add_floats(const Op *op, const Inputs *in) {
     unsigned flags = op->type == F32 && in->d ? FLUSHES : 0;
     double a = decode_float(op->type, in->a, flags);
     double b = decode_float(op->type, in->b, flags);
     if (op->type != F64)
         return encode_float(op->type, exact_sum(a, b, TO_NEAREST), TO_NEAREST, flags);
-    return isnan(a + b) ? nan_of_doubles(in->b, in->a, 0) : bits_of_double(a + b);
+    if (in->d && (isnan(a) || isnan(b))) return isnan(b) ? in->b : in->a;
+    return isnan(a + b) ? nan_of_doubles(in->a, in->b, 0) : bits_of_double(a + b);
 }
 
 static uint64_t extreme(const Op *op, const Inputs *in, bool is_least) {

@@ -1,9 +1,9 @@
 // Conversions between all the types.
 #include "floats.h"
 
-// .ftz concerns only float.
+// .ftz concerns only float, and not even that on its way to half.
 static unsigned flags_for(const Op *op, Type type) {
-    return type == F32 ? op->flags : op->flags & ~(unsigned)FLUSHES;
+    return type == F32 && op->type != F16 ? op->flags : op->flags & ~(unsigned)FLUSHES;
 }
 
 static double to_whole(double value, Rounding rounding) {
@@ -19,9 +19,12 @@ static uint64_t float_to_integer(const Op *op, Type from, double value) {
 }
 
 // To and from double, a NaN keeps its sign and what fits of its payload.
-static uint64_t convert_nan(Type to, Type from, uint64_t bits) {
+static uint64_t convert_nan(const Op *op, Type to, Type from, uint64_t bits) {
     static const unsigned FRACTION[TYPE_COUNT] = {[F16] = 10, [BF16] = 7, [F32] = 23, [F64] = 52};
-    if (from == BF16 && to == F32) return bits << 16;
+    if (op->rounding == TIES_AWAY) return (bits & 0xffffe000) - (op->flags & STAYS_FINITE ? 0x2000 : 0);
+    if (op->flags & FLUSHES && from != F64) bits = canonical_nan(from);
+    if (from == BF16 && to == F32 && !(op->flags & FLUSHES)) return bits << 16;
+    if (from == to && TYPES[to].bits > 16 && !(op->flags & TO_INTEGER)) return bits;
     if (from != F64 && to != F64) return encode_float(to, NAN, TO_NEAREST, 0);
     uint64_t payload = bits << (64 - FRACTION[from]) >> (64 - FRACTION[to]);
     return encode_float(to, bits & sign_bit(from) ? -INFINITY : INFINITY, TO_NEAREST, 0) | payload |
@@ -39,7 +42,7 @@ static uint64_t convert_one(const Op *op, Type to, Type from, uint64_t bits) {
     }
     double value = decode_float(from, bits, flags_for(op, from));
     if (TYPES[to].class != FLOATING) return float_to_integer(op, from, value);
-    if (isnan(value) && !(op->flags & SATURATES)) return convert_nan(to, from, bits);
+    if (isnan(value) && !(op->flags & SATURATES)) return convert_nan(op, to, from, bits);
     if (op->flags & TO_INTEGER) value = to_whole(value, op->rounding);
     return encode_float(to, value, op->rounding, flags_for(op, to));
 }

@@ -1,0 +1,153 @@
+#include "absent.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// Headers and functions are given by how they start. The first row that fits counts.
+static const struct {
+    const char *headers, *functions, *feature;
+    const char *advice; // Null where only a GPU will do.
+} ABSENT[] = {
+    {"cublas", "cublas", "cuBLAS", NULL},
+    {"cusparse", "cusparse", "cuSPARSE", NULL},
+    {"cufft", "cufft", "cuFFT", NULL},
+    {"curand", "curand", "cuRAND", NULL},
+    {"cusolver", "cusolver", "cuSOLVER", NULL},
+    {"cudnn", "cudnn", "cuDNN", NULL},
+    {"nccl", "nccl", "NCCL", NULL},
+    {"npp", "nppi npps", "NPP", NULL},
+    {"nvrtc", "nvrtc", "NVRTC", NULL},
+    {"nvml", "nvml", "NVML", NULL},
+    {"cupti", "cupti", "CUPTI", NULL},
+    {"", "cudaGraphics cudaGL", "graphics interoperability", NULL},
+    {"",
+     "cudaCreateTexture cudaDestroyTexture cudaCreateChannelDesc cudaMallocArray cudaMalloc3DArray "
+     "cudaFreeArray cudaMemcpyToArray cudaMemcpy2DToArray",
+     "textures or CUDA arrays", NULL},
+    {"", "cudaCreateSurface cudaDestroySurface", "surfaces", NULL},
+    {"", "cudaIpc", "memory shared between processes", NULL},
+    {"", "cudaMemPool cudaDeviceGetDefaultMemPool", "memory pools", NULL},
+    {"", "cuInit cuDevice cuDriver cuCtx cuModule cuMem cuLaunch cuGet cuStream cuEvent cuFunc",
+     "the driver API", NULL},
+    {"cutlass/ cute/", "", "CUTLASS", "add its include folder with -I"},
+    {"nvToolsExt nvtx3/", "", "NVTX", "take the annotations out, or add its headers with -I"},
+    {"helper_cuda helper_functions helper_math helper_timer helper_string helper_image", "",
+     "the helper headers of NVIDIA's cuda-samples", "add that repository's Common folder with -I"},
+    {"cutil", "", "cutil", "it left the toolkit with CUDA 5, so check each call's result instead"},
+};
+enum { ROWS = sizeof ABSENT / sizeof *ABSENT };
+
+static const char LEGACY_NAMES[] =
+    "cudaThreadSynchronize cudaThreadExit cudaThreadGetLimit cudaThreadSetLimit "
+    "cudaThreadGetCacheConfig cudaThreadSetCacheConfig clockRate memoryClockRate computeMode "
+    "kernelExecTimeoutEnabled deviceOverlap maxTexture1DLinear __shfl __shfl_up __shfl_down "
+    "__shfl_xor __ballot __any __all";
+
+static bool starts_with_any(const char *text, const char *list) {
+    Words starts = {0};
+    add_split(&starts, list, " ");
+    for (size_t i = 0; i < starts.count; i++) {
+        if (starts_with(text, starts.items[i])) return true;
+    }
+    return false;
+}
+
+// What follows `mark` in each line that has it and is no quotation of the source.
+static Words after_each(const char *messages, const char *mark) {
+    Words lines = {0};
+    Words rests = {0};
+    add_split(&lines, messages, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *found = strstr(lines.items[i], mark);
+        if (found && !isspace((unsigned char)*lines.items[i])) add_word(&rests, found + strlen(mark));
+    }
+    return rests;
+}
+
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_') length++;
+    return length;
+}
+
+const char *in_usual_form(const char *messages) {
+    char *text = format("%s", messages);
+    char *to = text;
+    for (const char *at = messages; *at; at++) {
+        size_t digits = *at == '(' ? strspn(at + 1, "0123456789") : 0;
+        if (digits && starts_with_any(at + 1 + digits, "):") &&
+            starts_with_any(at + 1 + digits + strspn(at + 1 + digits, "): "), "error warning note")) {
+            *to++ = ':';
+            to = (char *)memcpy(to, at + 1, digits) + digits;
+            at += 1 + digits;
+        } else {
+            *to++ = *at;
+        }
+    }
+    *to = '\0';
+    return text;
+}
+
+// Keeps the place that the messages give in front of `mark`.
+static void refuse(const char *messages, const char *mark, const char *feature, const char *advice) {
+    const char *end = strstr(messages, mark);
+    const char *start = end;
+    while (start > messages && start[-1] != '\n') start--;
+    fail("%.*serror: the emulator does not have %s; %s", (int)(end - start), start, feature,
+         advice ? advice : "this file needs nvcc and a GPU");
+}
+
+void refuse_absent_feature(const char *messages) {
+    static const char TEXTURE[] = "error: texture is not a template";
+    if (strstr(messages, TEXTURE)) {
+        refuse(messages, TEXTURE, "textures or CUDA arrays (texture)",
+               "texture references left the toolkit with CUDA 12");
+    }
+    if (strstr(messages, "__tsan_")) {
+        fail("cuemu: error: an object was compiled with --check; link with the same option, or "
+             "rebuild every file (make -B)");
+    }
+    Words missing = after_each(messages, "fatal error: ");
+    const char *header = missing.count ? missing.items[0] + (*missing.items[0] == '\'') : "";
+    for (size_t i = 0; i < ROWS; i++) {
+        if (!starts_with_any(header, ABSENT[i].headers)) continue;
+        refuse(messages, "fatal error: ",
+               format("%s (%.*s)", ABSENT[i].feature, (int)strcspn(header, ":'"), header),
+               ABSENT[i].advice);
+    }
+}
+
+bool misses_legacy_name(const char *messages) {
+    Words errors = after_each(messages, "error");
+    for (size_t i = 0; i < errors.count; i++) {
+        for (const char *at = errors.items[i]; *at; at += name_length(at) ? name_length(at) : 1) {
+            if (name_length(at) && among(at, name_length(at), LEGACY_NAMES)) return true;
+        }
+    }
+    return false;
+}
+
+const char *feature_of(const char *function) {
+    for (size_t i = 0; i < ROWS; i++) {
+        if (starts_with_any(function, ABSENT[i].functions))
+            return format("%s (%s)", ABSENT[i].feature, function);
+    }
+    return starts_with(function, "cuda") && isupper((unsigned char)function[4]) ? function : NULL;
+}
+
+Words undefined_functions(const char *messages) {
+    Words references = after_each(messages, "undefined reference to ");
+    Words symbols = after_each(messages, "undefined symbol:");
+    add_words(&references, &symbols);
+    Words functions = {0};
+    const char *known = "";
+    for (size_t i = 0; i < references.count; i++) {
+        const char *at = references.items[i] + 1; // After a quote or a space.
+        const char *name = format("%.*s", (int)name_length(at), at);
+        bool is_of_c = !strchr("(<:", at[strlen(name)]) || !at[strlen(name)];
+        if (!is_of_c || !feature_of(name) || among(name, strlen(name), known)) continue;
+        add_word(&functions, name);
+        known = format("%s %s", known, name);
+    }
+    return functions;
+}

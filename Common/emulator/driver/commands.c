@@ -1,0 +1,84 @@
+#include "commands.h"
+#include "absent.h"
+#include "system.h"
+#include "toolkit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+Words command_for(const char *compiler) {
+    Words command = {0};
+    add_split(&command, compiler, exists(compiler) ? "" : " ");
+    return command;
+}
+
+const char *program_of(const char *compiler) {
+    Words words = command_for(compiler);
+    while (words.count > 1 && *words.items[words.count - 1] == '-') words.count--;
+    return words.count ? words.items[words.count - 1] : compiler;
+}
+
+const char *default_cxx_compiler(void) {
+    return program_of(setting("CUEMU_CXX", CUEMU_CXX));
+}
+
+const char *attempt(const Options *options, const Words *command) {
+    for (size_t i = 0; options->verbose && i < command->count; i++) {
+        fprintf(stderr, "%s%c", command->items[i], i + 1 < command->count ? ' ' : '\n');
+    }
+    const char *path = temporary_path(".txt");
+    bool succeeded = run_program(command, path);
+    const char *messages = in_usual_form(read_text(path));
+    if (succeeded) fputs(messages, stderr);
+    return succeeded ? NULL : messages;
+}
+
+void give_up(const Options *options, const char *messages) {
+    if (!options->verbose) refuse_absent_feature(messages);
+    fputs(messages, stderr);
+    exit(1);
+}
+
+void run_tool(const Options *options, const Words *command) {
+    const char *messages = attempt(options, command);
+    if (messages) give_up(options, messages);
+}
+
+void run_host_compiler(const Options *options, Words *command) {
+    const char *messages = attempt(options, command);
+    if (!messages) return;
+    if (options->strict || !misses_legacy_name(messages)) give_up(options, messages);
+    add_split(command, "-include cuemu_legacy.h", " ");
+    run_tool(options, command);
+}
+
+const char *installed(const char *part) {
+    const char *path = format("%s/%s", installation_prefix(), part);
+    if (!exists(path)) {
+        fail("cuemu: %s is missing; cuemu needs the include and lib folders beside its bin, so "
+             "link to it instead of copying it",
+             path);
+    }
+    return path;
+}
+
+void add_emulator_headers(Words *command) {
+    add_split(command, "-D__CUEMU__ -isystem", " ");
+    add_word(command, installed("include/cuemu"));
+    add_word(command, format("-I%s", toolkit()->headers));
+    add_word(command, format("-isystem%s/cccl", toolkit()->headers));
+}
+
+// The machine code is never run. It is built for what ptxas refuses, and for its count of registers.
+Words nvcc_command(const Options *options) {
+    Words command = {0};
+    add_split(&command, "env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS", " ");
+    add_word(&command, format("TMPDIR=%s", temporary_folder()));
+    add_word(&command, toolkit()->nvcc);
+    add_split(&command,
+              "-gencode arch=compute_90,code=[sm_90,compute_90] -no-compress "
+              "-allow-unsupported-compiler -ccbin",
+              " ");
+    add_word(&command, program_of(options->cxx_compiler));
+    return command;
+}

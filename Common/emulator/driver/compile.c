@@ -1,0 +1,181 @@
+#include "compile.h"
+#include "absent.h"
+#include "commands.h"
+#include "system.h"
+#include "toolkit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_host_flags(const Options *options, Words *command) {
+    // CUDA code reads memory through vector types freely. The lines are for messages at run time.
+    add_split(command, "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1", " ");
+    if (options->shared) add_word(command, "-fPIC");
+    add_words(command, &options->compile_flags);
+    add_emulator_headers(command);
+}
+
+// A command that reads a file as nvcc would, and lacks only its files.
+static Words host_command(const Options *options, Language language, const Words *dependency_flags) {
+    bool is_c = language == PLAIN_C;
+    Words command = command_for(is_c ? options->c_compiler : options->cxx_compiler);
+    const char *standard = is_c ? options->c_standard : options->cxx_standard;
+    if (standard || !is_c) add_word(&command, format("-std=%s", standard ? standard : "gnu++17"));
+    add_host_flags(options, &command);
+    add_split(&command, format("-D__NVCC__ %s", toolkit()->version_macros), " ");
+    if (language == CUDA) {
+        add_split(&command,
+                  "-D__CUDACC__ -D__CUDA_ARCH__=900 -D__CUDA_ARCH_LIST__=900 "
+                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK -include cuda_runtime.h",
+                  " ");
+        if (options->relocatable) add_word(&command, "-D__CUDACC_RDC__");
+    }
+    add_words(&command, &options->macros);
+    for (size_t i = 0; i < options->first_headers.count; i++) {
+        add_word(&command, "-include");
+        add_word(&command, options->first_headers.items[i]);
+    }
+    add_words(&command, dependency_flags);
+    add_split(&command, is_c ? "-x c" : "-x c++", " ");
+    return command;
+}
+
+static void add_files(Words *command, const char *input, const char *output) {
+    add_word(command, input);
+    if (!output) return;
+    add_word(command, "-o");
+    add_word(command, output);
+}
+
+void preprocess(const Options *options, const char *source, Language language,
+                const Words *dependency_flags, const char *output) {
+    Words command = host_command(options, language, dependency_flags);
+    add_word(&command, "-E");
+    add_files(&command, source, output);
+    run_tool(options, &command);
+}
+
+// What follows hands the user's words to nvcc in files, since it would hand them to a shell.
+
+static const char *escaped(const char *text, const char *special) {
+    char *result = format("%*s", (int)(2 * strlen(text)), "");
+    char *to = result;
+    for (; *text; text++) {
+        if (strchr(special, *text)) *to++ = '\\';
+        *to++ = *text;
+    }
+    *to = '\0';
+    return result;
+}
+
+// nvcc's last step compiles text that has been preprocessed already, without __CUDACC__.
+static const char *macro_file(const Words *macros) {
+    const char *text = "#ifdef __CUDACC__\n";
+    for (size_t i = 0; i < macros->count; i++) {
+        const char *macro = macros->items[i] + strlen("-D");
+        size_t length = strcspn(macro, "=");
+        text = format("%s#undef %.*s\n", text, (int)strcspn(macro, "=("), macro);
+        if (starts_with(macros->items[i], "-D"))
+            text = format("%s#define %.*s %s\n", text, (int)length, macro, macro[length] ? macro + length + 1 : "1");
+    }
+    return temporary_file(".h", format("%s#endif\n", text));
+}
+
+static bool is_clang(const char *compiler) {
+    Words command = command_for(compiler);
+    add_word(&command, "-v");
+    const char *log = temporary_path(".txt");
+    return run_program(&command, log) && mentions(log, "clang version");
+}
+
+// The sanitizer only supplies the calls by which the checker sees what host code touches.
+static void add_checking_flags(const Options *options, Words *flags) {
+    add_split(flags,
+              "-Og -g2 -U_FORTIFY_SOURCE -fno-optimize-sibling-calls -fno-builtin-memcpy "
+              "-fno-builtin-memmove -fno-builtin-memset -fsanitize=thread",
+              " ");
+    add_split(flags,
+              is_clang(options->cxx_compiler)
+                  ? "-Wno-unused-command-line-argument -mllvm -tsan-instrument-read-before-write"
+                  : "-Wno-error",
+              " ");
+}
+
+static const char *host_flag_file(const Options *options, const char *source) {
+    Words flags = {0};
+    add_split(&flags, format("-imacros %s", macro_file(&options->macros)), " ");
+    if (!is_plain_path(source))
+        add_word(&flags, format("-iquote%.*s.", (int)(file_name(source) - source), source));
+    add_host_flags(options, &flags);
+    if (is_checked(options)) add_checking_flags(options, &flags);
+    const char *text = "";
+    for (size_t i = 0; i < flags.count; i++) {
+        if (ends_with(flags.items[i], "pedantic")) continue; // It would blame nvcc's own code.
+        text = format("%s%s\n", text, escaped(flags.items[i], " \t\n\r'\"\\"));
+    }
+    return temporary_file(".txt", text);
+}
+
+static const char *header_file(const Options *options) {
+    const char *text = is_checked(options) ? "#include <cuemu_checked.h>\n" : "";
+    for (size_t i = 0; i < options->first_headers.count; i++) {
+        const char *name = options->first_headers.items[i];
+        text = format("%s#include \"%s\"\n", text, exists(name) ? realpath(name, NULL) : name);
+    }
+    return temporary_file(".h", text);
+}
+
+static const char *plainly_named(const char *source) {
+    if (is_plain_path(source)) return source;
+    const char *text = read_text(source);
+    if (starts_with(text, "\xef\xbb\xbf")) text += 3;
+    return temporary_file(".cu", format("#line 1 \"%s\"\n%s", escaped(source, "\"\\"), text));
+}
+
+// nvcc knows the standards only by their plain names.
+static const char *nvcc_standard(const char *standard) {
+    const char *year = standard ? strstr(standard, "++") + 2 : "17";
+    if (*year == '2') return "-std=c++20";
+    return format("-std=c++%s", !strcmp(year, "1y") ? "14" : !strcmp(year, "1z") ? "17" : year);
+}
+
+static void compile_cuda(const Options *options, const char *source, const char *object) {
+    Words command = nvcc_command(options);
+    add_word(&command, nvcc_standard(options->cxx_standard));
+    // The optimizer removes some of a program's faults.
+    add_word(&command, is_checked(options) ? "-G" : "-lineinfo");
+    add_words(&command, &options->device_flags);
+    if (options->relocatable) add_word(&command, "-rdc=true");
+    const char *output = temporary_path(".o");
+    add_split(&command,
+              format("--extended-lambda -Xcompiler @%s -include %s -c -x cu %s -o %s",
+                     host_flag_file(options, source), header_file(options), plainly_named(source), output),
+              " ");
+    bool relocatable = options->relocatable;
+    bool has_legacy_names = false;
+    for (const char *messages = NULL; (messages = attempt(options, &command));) {
+        if (!options->strict && !relocatable && strstr(messages, "requires separate compilation mode")) {
+            relocatable = true;
+            add_word(&command, "-rdc=true");
+        } else if (!options->strict && !has_legacy_names && misses_legacy_name(messages)) {
+            has_legacy_names = true;
+            add_split(&command, "-include cuemu_legacy.h", " ");
+        } else {
+            give_up(options, messages);
+        }
+    }
+    copy_file(output, object);
+}
+
+void compile(const Options *options, const char *source, Language language,
+             const Words *dependency_flags, const char *object) {
+    if (language == CUDA) {
+        compile_cuda(options, source, object);
+        if (dependency_flags->count) preprocess(options, source, CUDA, dependency_flags, temporary_path(".ii"));
+        return;
+    }
+    Words command = host_command(options, language, dependency_flags);
+    add_word(&command, "-c");
+    add_files(&command, source, object);
+    run_host_compiler(options, &command);
+}

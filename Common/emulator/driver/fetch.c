@@ -1,0 +1,129 @@
+// Fetches NVIDIA's compiler with pip, into a folder that takes its final name only once it is whole.
+#include "system.h"
+#include "toolkit.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RELEASE "13.0.88"
+
+// Each has the hash of its wheel for x86-64, and of that for arm64.
+static const char REQUIREMENTS[] =
+    "nvidia-cuda-nvcc==13.0.88"
+    " --hash=sha256:56fe502eb77625a12f25172caa3cdddb4e4c8ba2c8c17dba44b164761b380f03"
+    " --hash=sha256:c7ff28f86a24effdc6c034fa15230c549a273e4771b10a7fec14996f8cf3307f\n"
+    "nvidia-cuda-crt==13.0.88"
+    " --hash=sha256:2c8043c7c9e02492716426e9919fc78d2c5b3b2a7a768a88e952676b08aa55a4"
+    " --hash=sha256:ee2ea2a97073e02ee62bb27841f437332be2c248e3eac013df07997ada39c003\n"
+    "nvidia-nvvm==13.0.88"
+    " --hash=sha256:c5f41ffeb6466944a026dfa5317d7d85355c119bbec279205d22f1869d1054e0"
+    " --hash=sha256:c4376a291d72d22a315d9d2f69bdae8f8cd83a627f75bad395cee49a0fe65dc1\n"
+    "nvidia-cuda-cccl==13.0.85"
+    " --hash=sha256:e0da7ad981f3a8aff08241b5bfc1af868742a63e2762f53a5171c492ef242649"
+    " --hash=sha256:6f0203e29fed809ee2b7fe9b1344df66ecab990c37d6a2e0e189b26d6c97ed7c\n"
+    "nvidia-cuda-runtime==13.0.96"
+    " --hash=sha256:7f82250d7782aa23b6cfe765ecc7db554bd3c2870c43f3d1821f1d18aebf0548"
+    " --hash=sha256:ef9bcbe90493a2b9d810e43d249adb3d02e98dd30200d86607d8d02687c43f55\n"
+    "nvidia-cuda-profiler-api==13.0.85"
+    " --hash=sha256:73d2671deac833db6686d6fbde4753fa3a3a497d87540fc246f081f375243f66"
+    " --hash=sha256:b307d61f574ab60666d0b2cb204738338dbd0e05a9fa609eaab198222f0a13c2\n";
+
+static const char *cache_folder(void) {
+    const char *cache = setting("XDG_CACHE_HOME", "");
+    if (*cache == '/') return format("%s/cuemu", cache);
+    const char *home = setting("HOME", NULL);
+    if (!home) fail("cuemu: there is no folder to keep nvcc in; set HOME or XDG_CACHE_HOME");
+    return format("%s/.cache/cuemu", home);
+}
+
+// Makes the folder, and waits for any other cuemu that is fetching into it.
+static int lock(const char *folder) {
+    for (const char *at = folder; *at; at++) {
+        if (at[1] == '/' || !at[1]) mkdir(format("%.*s", (int)(at + 1 - folder), folder), 0777);
+    }
+    int file = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (file < 0 || access(folder, W_OK) != 0)
+        fail("cuemu: cannot write to %s, where nvcc is kept; set XDG_CACHE_HOME to a folder of "
+             "your own",
+             folder);
+    flock(file, LOCK_EX);
+    return file;
+}
+
+static volatile sig_atomic_t is_interrupted;
+
+static void note_interruption(int number) {
+    (void)number;
+    is_interrupted = 1;
+}
+
+static void handle_interruptions(void (*handler)(int)) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++)
+        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+static const char *remedy(const char *complaint) {
+    if (is_interrupted) return "it was interrupted; run the command again";
+    if (strstr(complaint, "No module named pip") || strstr(complaint, "env: "))
+        return "it needs Python's pip (Debian: apt install python3-pip)";
+    if (strstr(complaint, "DO NOT MATCH THE HASHES"))
+        return "a download was not NVIDIA's file; try again, or check which index pip uses";
+    if (strstr(complaint, "No space left")) return "the disk is full; free 400 MB and try again";
+    return "pip could not download it; check the network and pip's proxy and index, and try again";
+}
+
+// Its progress goes to stderr, and its complaints to `log`.
+static bool run_pip(const char *staging, const char *log) {
+    Words command = {0};
+    add_word(&command, "env");
+    add_word(&command, format("TMPDIR=%s", staging));
+    add_split(&command,
+              "LC_ALL=C PIP_REQUIRE_VIRTUALENV=0 python3 -m pip install --require-hashes --no-deps "
+              "--only-binary=:all: --no-user --no-cache-dir --no-compile --no-input --retries=2 "
+              "--disable-pip-version-check --requirement",
+              " ");
+    add_word(&command, temporary_file(".txt", REQUIREMENTS));
+    add_word(&command, format("--target=%s/wheels", staging));
+    int output = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    bool succeeded = run_program(&command, log);
+    dup2(output, STDOUT_FILENO);
+    close(output);
+    return succeeded;
+}
+
+static void fetch(const char *folder) {
+    fprintf(stderr,
+            "cuemu: found no nvcc of CUDA 13, so it fetches NVIDIA's with pip (104 MB), once, into "
+            "%s\n",
+            folder);
+    const char *staging = format("%s.partial", folder);
+    const char *log = temporary_file(".txt", "");
+    handle_interruptions(note_interruption);
+    remove_folder(staging); // That of a process which was killed.
+    bool fetched = mkdir(staging, 0777) == 0 && run_pip(staging, log) && !is_interrupted;
+    if (fetched) remove_folder(folder);
+    fetched = fetched && rename(format("%s/wheels/nvidia/cu13", staging), folder) == 0;
+    remove_folder(staging);
+    if (!fetched)
+        fail("cuemu: error: nvcc was not fetched: %s, or put a CUDA 13 toolkit on the PATH",
+             remedy(read_text(log)));
+    handle_interruptions(SIG_DFL);
+}
+
+const char *fetched_nvcc(void) {
+    const char *folder = format("%s/cuda-" RELEASE, cache_folder());
+    const char *nvcc = format("%s/bin/nvcc", folder);
+    if (exists(nvcc)) return nvcc;
+    int held = lock(cache_folder());
+    if (!exists(nvcc)) fetch(folder);
+    close(held);
+    return nvcc;
+}

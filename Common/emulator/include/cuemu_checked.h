@@ -1,0 +1,55 @@
+// Included in every .cu file under --check. Only the compiler knows how large a host array on the
+// stack is, so each copy first tells the runtime what the compiler knows of its two ends.
+#ifndef CUEMU_CHECKED_H
+#define CUEMU_CHECKED_H
+
+#include <cuda_runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+// The bytes from each end of the next copy to the end of its object, or SIZE_MAX.
+void cuemu_note_rooms(size_t to, size_t from);
+#ifdef __cplusplus
+}
+#endif
+
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#pragma GCC system_header
+
+#define CUEMU_NOTING(call, target, source, parameters, arguments)                                  \
+    static inline __host__ __device__ __attribute__((always_inline))                               \
+    cudaError_t cuemu_##call parameters {                                                          \
+        cuemu_note_rooms(__builtin_object_size(target, 0), __builtin_object_size(source, 0));      \
+        return call arguments;                                                                     \
+    }
+
+CUEMU_NOTING(cudaMemcpy, to, from, (void *to, const void *from, size_t bytes, cudaMemcpyKind kind),
+             (to, from, bytes, kind))
+CUEMU_NOTING(cudaMemcpyAsync, to, from,
+             (void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+              cudaStream_t stream = 0),
+             (to, from, bytes, kind, stream))
+CUEMU_NOTING(cudaMemcpy2D, to, from,
+             (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+              size_t height, cudaMemcpyKind kind),
+             (to, to_pitch, from, from_pitch, width, height, kind))
+template <class cuemu_symbol>
+CUEMU_NOTING(cudaMemcpyToSymbol, (void *)0, from,
+             (const cuemu_symbol &to, const void *from, size_t bytes, size_t offset = 0,
+              cudaMemcpyKind kind = cudaMemcpyHostToDevice),
+             (to, from, bytes, offset, kind))
+template <class cuemu_symbol>
+CUEMU_NOTING(cudaMemcpyFromSymbol, to, (void *)0,
+             (void *to, const cuemu_symbol &from, size_t bytes, size_t offset = 0,
+              cudaMemcpyKind kind = cudaMemcpyDeviceToHost),
+             (to, from, bytes, offset, kind))
+
+#define cudaMemcpy cuemu_cudaMemcpy
+#define cudaMemcpyAsync cuemu_cudaMemcpyAsync
+#define cudaMemcpy2D cuemu_cudaMemcpy2D
+#define cudaMemcpyToSymbol cuemu_cudaMemcpyToSymbol
+#define cudaMemcpyFromSymbol cuemu_cudaMemcpyFromSymbol
+#endif
+
+#endif

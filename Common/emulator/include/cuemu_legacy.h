@@ -1,0 +1,34 @@
+// Names that the toolkit has dropped, and that older course material uses. cuemu includes this
+// only in a file that does not compile for want of one of them.
+#ifndef CUEMU_LEGACY_H
+#define CUEMU_LEGACY_H
+
+#include <cuda_runtime.h>
+
+#define cudaThreadSynchronize cudaDeviceSynchronize
+#define cudaThreadExit cudaDeviceReset
+#define cudaThreadGetLimit cudaDeviceGetLimit
+#define cudaThreadSetLimit cudaDeviceSetLimit
+#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
+#define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
+
+// Each of these properties stands for one that remains, and has the same value on the emulator.
+#define clockRate deviceNumaId
+#define memoryClockRate hostNumaId
+#define computeMode deviceNumaConfig
+#define kernelExecTimeoutEnabled mpsEnabled
+#define deviceOverlap computePreemptionSupported
+#define maxTexture1DLinear maxTexture1DMipmap
+
+#ifdef __CUDACC__
+// They acted on the lanes that were active.
+#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
+#define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)
+#define __any(...) __any_sync(__activemask(), __VA_ARGS__)
+#define __all(...) __all_sync(__activemask(), __VA_ARGS__)
+#endif
+
+#endif

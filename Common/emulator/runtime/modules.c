@@ -1,0 +1,261 @@
+// The entry points by which nvcc's host code registers its device code. They are private to the
+// toolkit, and are those of CUDA 13.
+#include "modules.h"
+#include "base/table.h"
+#include "events.h"
+#include "services.h"
+
+#include <fatbinary_section.h>
+#include <pthread.h>
+#include <string.h>
+
+struct Binary {
+    const __fatBinC_Wrapper_t *wrapper;
+    Module **modules;
+    size_t module_count;
+    Symbol **symbols;
+    size_t symbol_count;
+    bool is_loaded;
+};
+
+static Binary **binaries;
+static size_t binary_count;
+static Table kernels; // By stand-in, by their own addresses, and by function.
+static Table symbols; // By stand-in.
+
+void **__cudaRegisterFatBinary(void *wrapper) {
+    LOCKED;
+    Binary *binary = *PUSH(binaries, binary_count) = NEW(Binary);
+    binary->wrapper = wrapper;
+    return (void **)binary;
+}
+
+void __cudaRegisterFatBinaryEnd(void **handle) {
+    (void)handle;
+}
+
+void __cudaUnregisterFatBinary(void **handle) {
+    (void)handle;
+}
+
+static Kernel *new_kernel(Binary *binary, const char *symbol) {
+    Kernel *kernel = NEW(Kernel);
+    *kernel = (Kernel){.symbol = symbol, .binary = binary, .carveout = cudaSharedmemCarveoutDefault};
+    table_add(&kernels, (uintptr_t)kernel)->pointer = kernel;
+    return kernel;
+}
+
+// The further arguments are never set.
+void __cudaRegisterFunction(void **handle, const char *stand_in, char *device, const char *symbol) {
+    LOCKED;
+    (void)device;
+    Kernel *kernel = new_kernel((Binary *)handle, symbol);
+    table_add(&kernels, (uintptr_t)stand_in)->pointer = kernel;
+}
+
+static Symbol *add_symbol(Binary *binary, Symbol symbol) {
+    Symbol *kept = *PUSH(binary->symbols, binary->symbol_count) = NEW(Symbol);
+    *kept = symbol;
+    kept->binary = binary;
+    return kept;
+}
+
+void __cudaRegisterVar(void **handle, char *stand_in, char *device, const char *name, int is_external,
+                       size_t bytes) {
+    LOCKED;
+    (void)device, (void)is_external;
+    Symbol *symbol = add_symbol((Binary *)handle, (Symbol){.start = stand_in, .bytes = bytes, .name = name});
+    table_add(&symbols, (uintptr_t)stand_in)->pointer = symbol;
+    OBSERVE(symbol_registered, symbol);
+}
+
+void __cudaRegisterManagedVar(void **handle, void **pointer, char *device, const char *name) {
+    LOCKED;
+    (void)device;
+    add_symbol((Binary *)handle, (Symbol){.name = name, .managed = pointer});
+}
+
+static void add_module(Binary *binary, Image text) {
+    if (!text.start) return; // The toolkit's own device runtime, whose place the services take.
+    Module *module = parse_module(text.start, text.bytes);
+    if (module->error) stop_program("cuemu: error: the emulator cannot read this program's PTX, at %s", module->error);
+    *PUSH(binary->modules, binary->module_count) = module;
+}
+
+static void each_variable(const Binary *binary, void (*visit)(Variable *variable)) {
+    for (size_t i = 0; i < binary->module_count; i++) {
+        const Module *module = binary->modules[i];
+        for (size_t k = 0; k < module->variable_count; k++) {
+            Variable *variable = module->variables[k];
+            if (variable->space != SHARED && variable->definition == variable && !variable->is_external)
+                visit(variable);
+        }
+    }
+}
+
+static void place_variable(Variable *variable) {
+    MemoryKind kind = variable->is_managed ? MANAGED_MEMORY : variable->space == CONSTANT ? CONSTANT_MEMORY : DEVICE_MEMORY;
+    const Allocation *allocation = allocate((Allocation){.bytes = variable->bytes, .kind = kind, .variable = variable});
+    if (!allocation) stop_program("cuemu: %s does not fit in device memory", plain_name(variable->name));
+    variable->address = (uintptr_t)allocation->start;
+}
+
+static void initialize_variable(Variable *variable) {
+    char *storage = storage_of((void *)(uintptr_t)variable->address);
+    if (variable->initial) memcpy(storage, variable->initial, variable->initial_bytes);
+    for (size_t i = 0; i < variable->relocation_count; i++) {
+        const Relocation *relocation = &variable->relocations[i];
+        const Operand *target = &relocation->target;
+        uint64_t address = target->value + (target->kind == FUNCTION ? address_of_function(target->function)
+                                                                     : target->variable->definition->address);
+        memcpy(storage + relocation->offset, &(uint64_t){address >> 8 * relocation->first}, relocation->bytes);
+    }
+}
+
+static const Variable *find_variable(const Symbol *symbol) {
+    for (size_t i = 0; i < symbol->binary->module_count; i++) {
+        const Module *module = symbol->binary->modules[i];
+        for (size_t k = 0; k < module->variable_count; k++) {
+            if (strcmp(module->variables[k]->name, symbol->name) == 0) return module->variables[k]->definition;
+        }
+    }
+    return NULL;
+}
+
+static void load(Binary *binary) {
+    if (binary->is_loaded) return;
+    binary->is_loaded = true;
+    const __fatBinC_Wrapper_t *wrapper = binary->wrapper;
+    const void *const *parts = wrapper->version == FATBINC_LINK_VERSION ? wrapper->filename_or_fatbins : NULL;
+    if (!parts) add_module(binary, find_image(wrapper->data, PTX_IMAGE));
+    for (; parts && *parts; parts++) add_module(binary, find_image(*parts, PTX_IMAGE));
+    if (binary->module_count == 0)
+        stop_program("cuemu: error: some device code has no plain PTX; compile every .cu file with cuemu");
+    link_modules(binary->modules, binary->module_count);
+    for (size_t i = 0; i < binary->module_count; i++) {
+        for (size_t k = 0; k < binary->modules[i]->function_count; k++) {
+            const Function *function = binary->modules[i]->functions[k];
+            if (function->address_is_taken) address_of_function(function);
+        }
+    }
+    each_variable(binary, place_variable);
+    each_variable(binary, initialize_variable);
+    for (size_t i = 0; i < binary->symbol_count; i++) {
+        const Symbol *symbol = binary->symbols[i];
+        const Variable *variable = symbol->managed ? find_variable(symbol) : NULL;
+        if (variable) *symbol->managed = (void *)(uintptr_t)variable->address;
+    }
+}
+
+// Host code calls it before it first uses a managed variable.
+char __cudaInitModule(void **handle) {
+    LOCKED;
+    load((Binary *)handle);
+    return 1;
+}
+
+static Kernel *prepare(Kernel *kernel, Function *function) {
+    kernel->function = function;
+    kernel->name = plain_name(function->name);
+    kernel->program = link_program(function, find_service);
+    kernel->resources.shared_bytes = kernel->program->static_shared;
+    if (kernel->binary && !function->module->is_debug)
+        read_resources(find_image(kernel->binary->wrapper->data, CUBIN_IMAGE), kernel->symbol, &kernel->resources);
+    size_t shared = kernel->resources.shared_bytes;
+    kernel->dynamic_shared_limit = shared < SHARED_PER_BLOCK ? SHARED_PER_BLOCK - shared : 0;
+    table_add(&kernels, (uintptr_t)function)->pointer = kernel;
+    return kernel;
+}
+
+Kernel *kernel_named_by(const void *stand_in) {
+    Kernel *kernel = stand_in ? table_pointer(&kernels, (uintptr_t)stand_in) : NULL;
+    if (!kernel || kernel->program) return kernel;
+    load(kernel->binary);
+    for (size_t i = 0; i < kernel->binary->module_count; i++) {
+        const Module *module = kernel->binary->modules[i];
+        for (size_t k = 0; k < module->function_count; k++) {
+            Function *function = module->functions[k]->definition;
+            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0) return prepare(kernel, function);
+        }
+    }
+    return NULL;
+}
+
+cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stand_in) {
+    LOCKED;
+    *kernel = table_pointer(&kernels, (uintptr_t)stand_in);
+    return *kernel ? cudaSuccess : cudaErrorInvalidDeviceFunction;
+}
+
+cudaError_t no_kernel(const void *stand_in) {
+    return outcome(stand_in ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
+}
+
+static Binary *binary_of(const Function *function) {
+    for (size_t i = 0; i < binary_count; i++) {
+        for (size_t k = 0; k < binaries[i]->module_count; k++) {
+            if (binaries[i]->modules[k] == function->module) return binaries[i];
+        }
+    }
+    return NULL;
+}
+
+static pthread_mutex_t workers_lock = PTHREAD_MUTEX_INITIALIZER;
+
+Kernel *kernel_at(uint64_t address) {
+    Function *function = function_at(address);
+    if (!function || !function->is_kernel || !function->is_defined) return NULL;
+    pthread_mutex_lock(&workers_lock);
+    Kernel *kernel = table_pointer(&kernels, (uintptr_t)function);
+    if (!kernel) kernel = prepare(new_kernel(binary_of(function), function->name), function);
+    pthread_mutex_unlock(&workers_lock);
+    return kernel;
+}
+
+Kernel *kernel_from(const char *text) {
+    pthread_mutex_lock(&workers_lock);
+    Kernel *kernel = table_pointer(&kernels, (uintptr_t)text);
+    if (!kernel) {
+        Function *function = parse_module(text, strlen(text))->functions[0];
+        kernel = prepare(new_kernel(NULL, function->name), function);
+        table_add(&kernels, (uintptr_t)text)->pointer = kernel;
+    }
+    pthread_mutex_unlock(&workers_lock);
+    return kernel;
+}
+
+// A managed variable's name stands for the variable itself.
+Allocation *variable_named_by(const void *stand_in) {
+    const Symbol *symbol = stand_in ? table_pointer(&symbols, (uintptr_t)stand_in) : NULL;
+    if (!symbol) {
+        Allocation *own = allocation_at(stand_in);
+        return own && own->variable && own->kind == MANAGED_MEMORY && own->start == stand_in ? own : NULL;
+    }
+    load(symbol->binary);
+    const Variable *variable = find_variable(symbol);
+    return variable ? allocation_near((void *)(uintptr_t)variable->address) : NULL;
+}
+
+static void reset_variable(Variable *variable) {
+    if (variable->is_managed) return;
+    memset(storage_of((void *)(uintptr_t)variable->address), 0, variable->bytes);
+    initialize_variable(variable);
+}
+
+void reset_variables(void) {
+    for (size_t i = 0; i < binary_count; i++) each_variable(binaries[i], reset_variable);
+}
+
+cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
+    API_CALL;
+    const Allocation *variable = variable_named_by(symbol);
+    if (variable && bytes) *bytes = variable->bytes;
+    return variable ? valid_if(bytes) : outcome(cudaErrorInvalidSymbol);
+}
+
+cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
+    API_CALL;
+    const Allocation *variable = variable_named_by(symbol);
+    if (variable && pointer) *pointer = variable->start;
+    return variable ? valid_if(pointer) : outcome(cudaErrorInvalidSymbol);
+}

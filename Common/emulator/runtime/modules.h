@@ -1,0 +1,43 @@
+// The kernels and variables that a program registers as it starts. Their module is read when the
+// first of them is used.
+#ifndef CUEMU_MODULES_H
+#define CUEMU_MODULES_H
+
+#include "fatbin.h"
+#include "memory.h"
+
+typedef struct Binary Binary;
+
+typedef struct CUkern_st {
+    const char *symbol, *name;
+    Binary *binary;
+    Function *function;
+    const Program *program;
+    Resources resources; // Without registers if it was built with -G, which takes more of them.
+    size_t dynamic_shared_limit;
+    int carveout;
+} Kernel;
+
+// The host's stand-in for a variable on the device.
+typedef struct Symbol {
+    const char *start;
+    size_t bytes;
+    const char *name;
+    Binary *binary;
+    void **managed; // Of a managed variable: the pointer through which the host reaches it.
+} Symbol;
+
+// Each gives a kernel that is ready to run, or null. The second is for any worker.
+Kernel *kernel_named_by(const void *stand_in);
+Kernel *kernel_at(uint64_t address);
+// For a kernel of the runtime's own.
+Kernel *kernel_from(const char *text);
+// The error that the real runtime gives for what is no kernel.
+cudaError_t no_kernel(const void *stand_in);
+
+// Null unless this is the start of a variable's stand-in.
+Allocation *variable_named_by(const void *stand_in);
+// Gives all but the managed ones their first values again.
+void reset_variables(void);
+
+#endif
