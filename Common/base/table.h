@@ -43,6 +43,10 @@ static inline void *table_pointer(const Table *table, uint64_t key) {
     return (void *)(uintptr_t)table_get(table, key);
 }
 
+#define EACH_ENTRY(entry, table)                                                                   \
+    for (Entry * (entry) = (table)->entries; (entry) < (table)->entries + (table)->capacity; (entry)++)  \
+        if ((entry)->key)
+
 // A key for a text. Texts with different seeds do not meet.
 uint64_t text_key(const char *text, size_t length, uint64_t seed);
 

@@ -55,7 +55,8 @@ CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools/* tools/*/*)
 $(CUEMU_WITH_HEADERS): | $(CUEMU_TOOLKIT)
 $(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem "$$(tail -n 1 $(CUEMU_TOOLKIT))"
 $(call cuemu_objects,machine/vectors): private PART_FLAGS := -O3 -fno-trapping-math
-$(call cuemu_objects,tools/*): private PART_FLAGS += -O2
+$(call cuemu_objects,machine tools/*) $(patsubst %,$(CUEMU_OBJECTS)/emulator/machine/ops/%.o,control barrier transfer): \
+  private PART_FLAGS += -O2
 
 $(CUEMU_OBJECTS)/%.o: Common/%.c $(wildcard Common/base/*.h $(EMULATOR)/*/*.h $(EMULATOR)/*/*/*.h $(EMULATOR)/*/*/*/*.h) \
     $(call record,$(CUEMU_OBJECTS)/settings,CUEMU_COMPILE)

@@ -47,6 +47,8 @@ typedef struct MachineObserver {
     void (*block_ends)(Block *block);
     void (*lanes_exit)(const Warp *warp);
 
+    // True if the tool knows enough of the warp's access without `accessing`, which is slower.
+    bool (*knows_access)(const Warp *warp);
     void (*accessing)(Access *access);
     // After an access that writes.
     void (*stored)(const Access *access);
@@ -83,6 +85,17 @@ extern bool machine_is_observed;
     do {                                                                                           \
         if (machine_observer.event) machine_observer.event(__VA_ARGS__);                           \
     } while (0)
+
+// How far each running lane's address is from the first one's, in the op's own width.
+typedef union Spread {
+    _Alignas(32) uint64_t wide[WARP];
+    uint32_t narrow[WARP];
+} Spread;
+
+// vectors/addresses.c. These are for the access of the warp's own op.
+uint64_t first_address(const Warp *warp);
+void keep_spread(const Warp *warp, Spread *spread);
+bool has_spread(const Warp *warp, const Spread *spread);
 
 // Whether two lanes of a store write the same value.
 bool lanes_store_alike(const Access *access, unsigned lane, unsigned other);

@@ -164,7 +164,7 @@ static Slot plain_slot_for(Linker *linker, const Operand *operand, unsigned byte
 
 Slot slot_for(Linker *linker, const Operand *operand, unsigned bytes) {
     Slot slot = plain_slot_for(linker, operand, bytes);
-    slot.negated = operand->negated;
+    slot.negated = operand->negated ? ALL_LANES : 0;
     return slot;
 }
 

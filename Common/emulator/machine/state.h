@@ -30,8 +30,9 @@ typedef enum Bank { FRAME_BANK, CONSTANT_BANK, WARP_BANK, BLOCK_BANK, BANK_COUNT
 // Where an operand is: a value for each lane, side by side. Values of fewer than four bytes take
 // four, with anything in the rest. A predicate is one word of Lanes.
 typedef struct Slot {
-    uint32_t offset : 30, bank : 2;
-    uint32_t bytes : 31, negated : 1; // A lane's bytes; 0 for a predicate.
+    uint32_t offset, bank;
+    uint32_t bytes; // A lane's; 0 for a predicate.
+    Lanes negated;  // All of them, or none.
 } Slot;
 
 typedef enum Rounding { TO_NEAREST, TO_ZERO, DOWNWARD, UPWARD, TIES_AWAY } Rounding;
@@ -60,7 +61,9 @@ typedef enum Flag {
     EXCHANGES = 1 << 13, // An atomic that does not look at the old value.
     TESTS = 1 << 14,     // One that may leave it: a compare-and-swap, a minimum or a maximum.
     SHUFFLES = 1 << 15,
-    ORDERS_LANES = 1 << 16 // __syncwarp()
+    ORDERS_LANES = 1 << 16, // __syncwarp()
+    IS_PLAIN_BARRIER = 1 << 17, // __syncthreads()
+    LEADS_BRANCH = 1 << 18 // Its handler may carry out the next op too, which is a guarded branch.
 } Flag;
 
 typedef struct Op Op;

@@ -1,7 +1,7 @@
 // A warp's paths. The one that is furthest behind runs first, so lanes meet again after a branch.
 #include "schedule.h"
 
-void park(Warp *warp, Path path) {
+inline void park(Warp *warp, Path path) {
     for (Path *other = warp->paths; other < warp->paths + warp->path_count; other++) {
         if (other->op != path.op || other->frame != path.frame || other->wait != path.wait)
             continue;
@@ -29,7 +29,7 @@ Path take_path(Warp *warp, unsigned index) {
     return path;
 }
 
-void enter_frame(Warp *warp, Frame *frame) {
+inline void enter_frame(Warp *warp, Frame *frame) {
     warp->frame = frame;
     warp->banks[FRAME_BANK] = frame->registers;
     warp->kept = frame->lanes & ~warp->lanes;
@@ -49,6 +49,14 @@ static bool is_behind(const Path *path, const Path *other) {
 
 // Null if no path is ready.
 static const Op *choose_path(Warp *warp) {
+    const Path *only = warp->paths;
+    if (warp->path_count == 1) { // As is usual.
+        if (only->wait != READY) return NULL;
+        warp->path_count = 0;
+        warp->lanes = only->lanes;
+        enter_frame(warp, only->frame);
+        return only->op;
+    }
     int best = -1;
     for (int i = 0; i < (int)warp->path_count; i++) {
         const Path *path = &warp->paths[i];

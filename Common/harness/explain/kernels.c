@@ -57,7 +57,7 @@ static void add_line(Kernel *kernel, const CuemuLineCounts *line) {
     if (line->worst.waste > kernel->lines[i].worst.waste) kernel->lines[i].worst = line->worst;
 }
 
-// nvcc and the host compiler give a kernel the same symbol, unless it is static or takes a lambda.
+// Two builds give a kernel the same symbol, unless it is in an unnamed namespace.
 // Then the symbol that holds its name and ends most like it is taken.
 static int likeness(const char *symbol, const CuemuLaunchCounts *kernel) {
     if (strcmp(symbol, kernel->symbol) == 0) return 1 << 20;

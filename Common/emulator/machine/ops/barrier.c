@@ -60,9 +60,12 @@ static void open_if_complete(Block *block, Barrier *barrier) {
 static Barrier *arrive(Warp *warp, const Path *path) {
     const Op *op = path->op;
     unsigned lane = first_lane(path->lanes);
-    Barrier *barrier = &warp->block->barriers[operand(warp, path, 0, lane) % BARRIERS];
-    barrier->expected = op->offset ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
-    barrier->reduces |= op->variant != 0;
+    Barrier *barrier = warp->block->barriers;
+    if (!(op->flags & IS_PLAIN_BARRIER)) {
+        barrier += operand(warp, path, 0, lane) % BARRIERS;
+        barrier->expected = op->offset ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
+        barrier->reduces |= op->variant != 0;
+    }
     barrier->arrivals++;
     return barrier;
 }
@@ -103,6 +106,9 @@ static bool bind_barrier(Linker *linker, Op *op) {
     (void)linker;
     op->variant = variant_among(op, "popc and or");
     op->offset = last_operand(op) > (op->variant != 0);
+    const Operand *number = op->instruction->operands;
+    if (!op->variant && !op->offset && number->kind == IMMEDIATE && number->value == 0)
+        op->flags |= IS_PLAIN_BARRIER;
     op->run = has_part(op->instruction->name, "arrive") ? pass : wait;
     return true;
 }

@@ -33,13 +33,6 @@ static const Op *jump(const Op *op, Warp *warp) {
     return op->target;
 }
 
-static const Op *branch(const Op *op, Warp *warp) {
-    Lanes taken = warp->lanes & truths_in(warp, op->guard);
-    if (taken == warp->lanes) return op->target;
-    if (taken) split_off(warp, op->target, taken);
-    return op + 1;
-}
-
 // Lanes that have seen the same in three turns running wait for another thread.
 static bool spins(Warp *warp) {
     if (warp->polls) {

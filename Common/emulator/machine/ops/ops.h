@@ -83,7 +83,15 @@ void choose_vectors(Linker *linker, Op *op);
 void find_addresses(const Op *op, const Warp *warp, uint64_t *addresses);
 
 static inline Lanes truths_in(const Warp *warp, Slot slot) {
-    return *(const Lanes *)values_in(warp, slot) ^ -(Lanes)slot.negated;
+    return *(const Lanes *)values_in(warp, slot) ^ slot.negated;
+}
+
+// One that has a guard.
+static inline const Op *branch(const Op *op, Warp *warp) {
+    Lanes taken = warp->lanes & truths_in(warp, op->guard);
+    if (taken == warp->lanes) return op->target;
+    if (taken) split_off(warp, op->target, taken);
+    return op + 1;
 }
 
 static inline void set_truths(const Warp *warp, Slot slot, Lanes lanes, Lanes truths) {

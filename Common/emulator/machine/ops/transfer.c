@@ -91,7 +91,7 @@ bool lanes_store_alike(const Access *access, unsigned lane, unsigned other) {
     return memcmp(data[0], data[1], op->bytes) == 0;
 }
 
-const Op *observed_access(const Op *op, Warp *warp) {
+static const Op *told_access(const Op *op, Warp *warp) {
     Access access;
     access.warp = warp;
     access.lanes = warp->lanes;
@@ -99,7 +99,6 @@ const Op *observed_access(const Op *op, Warp *warp) {
     access.bytes = op->bytes;
     access.dropped = 0;
     find_addresses(op, warp, access.addresses);
-    warp->op = op;
     if (op->flags & RELEASES) TELL(fence, warp, !(op->flags & IN_BLOCK));
     machine_observer.accessing(&access);
     Lanes kept = warp->kept;
@@ -115,6 +114,12 @@ const Op *observed_access(const Op *op, Warp *warp) {
     }
     if (writes(op->action)) TELL(stored, &access);
     return op + 1;
+}
+
+const Op *observed_access(const Op *op, Warp *warp) {
+    warp->op = op;
+    bool is_known = machine_observer.knows_access && machine_observer.knows_access(warp);
+    return (is_known ? op->unobserved : told_access)(op, warp);
 }
 
 // The parameters of a call are not in memory. The op's variant is their size.

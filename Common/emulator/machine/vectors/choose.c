@@ -1,7 +1,6 @@
 // Finds an op its vector handler, and what those share.
 #include "base/arrays.h"
 #include "base/words.h"
-#include "machine/memory.h"
 #include "vectors.h"
 
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 _Alignas(32) const uint32_t LANE_BITS[WARP] = {FOUR(0),  FOUR(4),  FOUR(8),  FOUR(12),
                                                FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
 
-static bool has_vectors;
+bool has_vectors;
 
 // CUEMU_SCALAR lets a test run the other handlers on any processor.
 __attribute__((constructor(101))) static void look_for_vectors(void) {
@@ -40,35 +39,6 @@ VECTORIZED const Op *merge_results(const Op *op, Warp *warp) {
     return op + 1;
 }
 
-// An address in shared or local memory may have only 32 bits.
-static inline __attribute__((always_inline)) void add_up(const Op *op, const Warp *warp,
-                                                         uint64_t *addresses) {
-    Slot slot = op->slots[op->address];
-    uint64_t start = start_of_space(op->space);
-    uint64_t offset = op->offset;
-    if (op->space == LOCAL && op->instruction->operands[op->address].kind == VARIABLE)
-        offset += warp->frame->local_start;
-    if (slot.bytes == 4) {
-        const uint32_t *given = lanes_at(warp, slot);
-        FOR_LANES addresses[lane] = start + (uint32_t)(given[lane] + (uint32_t)offset);
-    } else {
-        const uint64_t *given = lanes_at(warp, slot);
-        FOR_LANES addresses[lane] = given[lane] + (start + offset);
-    }
-}
-
-static VECTORIZED void add_up_vectors(const Op *op, const Warp *warp, uint64_t *addresses) {
-    add_up(op, warp, addresses);
-}
-
-void find_addresses(const Op *op, const Warp *warp, uint64_t *addresses) {
-    if (has_vectors) {
-        add_up_vectors(op, warp, addresses);
-    } else {
-        add_up(op, warp, addresses);
-    }
-}
-
 // Constants are asked for again, in the widths that the form has.
 static bool takes_operands(Linker *linker, Op *op, const char *widths) {
     const Instruction *instruction = op->instruction;
@@ -76,7 +46,7 @@ static bool takes_operands(Linker *linker, Op *op, const char *widths) {
     if (instruction->operand_count != strlen(widths)) return false;
     for (unsigned k = 0; widths[k]; k++) {
         slots[k] = slot_for(linker, &instruction->operands[k], (unsigned)(widths[k] - '0'));
-        if (slots[k].bytes != widths[k] - '0') return false;
+        if (slots[k].bytes != (unsigned)(widths[k] - '0')) return false;
     }
     memcpy((Slot *)op->slots, slots, instruction->operand_count * sizeof *slots);
     return true;
@@ -111,6 +81,10 @@ void choose_vectors(Linker *linker, Op *op) {
          form && form->names && among(name, strlen(name), form->names); form++) {
         if (!takes_operands(linker, op, form->widths)) continue;
         op->run = form->run;
+        const Instruction *next = op->instruction + 1; // No function ends in one of these forms.
+        if (is_named(next->name, "bra") && next->guard.kind && !next->starts_block &&
+            !next->is_unreadable && !op->instruction->guard.kind)
+            op->flags |= LEADS_BRANCH;
         return;
     }
 }

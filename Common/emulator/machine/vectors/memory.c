@@ -3,7 +3,7 @@
 #include "machine/memory.h"
 #include "vectors.h"
 
-enum { HALF = WARP / 2 };
+enum { HALF = WARP / 2, CACHE_LINE = 64, WARPS_AHEAD = 4 };
 
 // A lane's place is `host` plus its address register plus `offset`, if that sum is below `limit`.
 typedef struct Reach {
@@ -83,14 +83,19 @@ static INLINED int regular_step(Reach reach, const Warp *warp, const void *given
                                 unsigned bytes) {
     uint64_t step = ADDRESS(1) - ADDRESS(0);
     if (warp->lanes != ALL_LANES || (step != 0 && step != bytes)) return -1;
-    bool is_regular = has_step(given, is_wide, (unsigned)step) &&
-                      halves_fit(reach, given, is_wide, bytes, (HALF - 1) * (unsigned)step + bytes);
+    bool is_regular = step ? has_step(given, is_wide, bytes) &&
+                                 halves_fit(reach, given, is_wide, bytes, HALF * bytes)
+                           : has_step(given, is_wide, 0) &&
+                                 halves_fit(reach, given, is_wide, bytes, bytes);
+    // The processor does not see a stream in accesses that lie so far apart in time.
+    for (unsigned at = 0; is_wide && is_regular && step && at < WARP * bytes; at += CACHE_LINE)
+        __builtin_prefetch(reach.host + OFFSET(0) + WARPS_AHEAD * WARP * bytes + at);
     return is_regular ? (int)step : -1;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define EACH_ELEMENT(count) for (int k = 0; k < (count); k++)
-#define FOR_HALF for (int lane = 0; lane < HALF; lane++)
+#define FOR_HALF FOR_FIRST_LANES(HALF)
 #define EACH_HALF for (int first = 0; first < WARP; first += HALF)
 
 // `count` elements of memory go to as many registers.
@@ -107,13 +112,14 @@ static INLINED int regular_step(Reach reach, const Warp *warp, const void *given
         if (step >= 0) {                                                                           \
             const char *halves[] = {reach.host + OFFSET(0), reach.host + OFFSET(HALF)};            \
             EACH_HALF {                                                                            \
-                Element own[HALF * (count)];                                                       \
+                const Element *own = (const Element *)halves[first / HALF];                        \
                 if (step) {                                                                        \
-                    memcpy(own, halves[first / HALF], sizeof own);                                 \
-                    EACH_ELEMENT(count) FOR_HALF to[k][first + lane] = own[lane * (count) + k];    \
+                    FOR_HALF EACH_ELEMENT(count) to[k][first + lane] = own[lane * (count) + k];    \
                 } else {                                                                           \
-                    memcpy(own, halves[first / HALF], bytes);                                      \
-                    EACH_ELEMENT(count) FOR_HALF to[k][first + lane] = own[k];                     \
+                    EACH_ELEMENT(count) {                                                          \
+                        Register value = own[k];                                                   \
+                        FOR_HALF to[k][first + lane] = value;                                      \
+                    }                                                                              \
                 }                                                                                  \
             }                                                                                      \
             return op + 1;                                                                         \
@@ -138,10 +144,9 @@ static INLINED int regular_step(Reach reach, const Warp *warp, const void *given
         EACH_ELEMENT(count) from[k] = lanes_at(warp, op->slots[1 + k]);                            \
         if (regular_step(reach, warp, given, is_wide, bytes) > 0) {                                \
             for (int first = HALF; first >= 0; first -= HALF) {                                    \
-                Element own[HALF * (count)];                                                       \
+                Element *own = (Element *)(reach.host + OFFSET(first));                            \
                 FOR_HALF EACH_ELEMENT(count) own[lane * (count) + k] =                             \
                     (Element)from[k][first + lane];                                                \
-                memcpy(reach.host + OFFSET(first), own, sizeof own);                               \
             }                                                                                      \
             return op + 1;                                                                         \
         }                                                                                          \

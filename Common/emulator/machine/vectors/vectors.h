@@ -17,12 +17,12 @@
 
 // A result may be in the same slot as an operand, but a lane reads only its own.
 #ifdef __clang__
-#define FOR_LANES                                                                                  \
-    _Pragma("clang loop vectorize(assume_safety) unroll(disable)") for (int lane = 0; lane < WARP; \
-                                                                        lane++)
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
-#define FOR_LANES _Pragma("GCC ivdep") for (int lane = 0; lane < WARP; lane++)
+#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
+#define FOR_FIRST_LANES(count) INDEPENDENT for (int lane = 0; lane < (count); lane++)
+#define FOR_LANES FOR_FIRST_LANES(WARP)
 
 typedef struct Form {
     const char *names;  // The instructions that it serves.
@@ -37,6 +37,7 @@ Handler *vector_access(Linker *linker, Op *op);
 Handler *vector_shuffle(const Op *op);
 
 extern const uint32_t LANE_BITS[WARP];
+extern bool has_vectors;
 
 static inline void *lanes_at(const Warp *warp, Slot slot) {
     return __builtin_assume_aligned(values_in(warp, slot), 32);
