@@ -56,12 +56,8 @@ double probe_multiply_add(float *sink, int rounds) {
 
 // The bare instruction: rsqrtf spends three more on denormal arguments.
 static __device__ float inverse_root(float x) {
-#ifdef __CUDA_ARCH__
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
-#else
-    return rsqrtf(x);
-#endif
 }
 
 static __global__ void take_inverse_roots(float *sink, int rounds) {

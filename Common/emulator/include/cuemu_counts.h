@@ -27,7 +27,7 @@
     X(atomic_collisions)       /* Lanes whose address an earlier lane of the request has too. */   \
     X(busiest_address_atomics) /* In global memory, over the launch. */                            \
     X(warp_barriers)                                                                               \
-    X(warp_instructions) /* Requests, turns of loops, barriers and warp intrinsics. */             \
+    X(warp_instructions) /* Those of the PTX, without mere copies. */             \
     X(active_lanes)
 
 #define CUEMU_COUNTER_FIELD(name) uint64_t name;

@@ -45,6 +45,8 @@ typedef struct MachineObserver {
     // At a block's start and after each pause.
     void (*block_runs)(Block *block);
     void (*block_ends)(Block *block);
+    // At the first of some ops that the same lanes run through, up to the next with STARTS_STRETCH.
+    void (*stretch_runs)(const Warp *warp);
     void (*lanes_exit)(const Warp *warp);
 
     // True if the tool knows enough of the warp's access without `accessing`, which is slower.

@@ -62,8 +62,9 @@ typedef enum Flag {
     TESTS = 1 << 14,     // One that may leave it: a compare-and-swap, a minimum or a maximum.
     SHUFFLES = 1 << 15,
     ORDERS_LANES = 1 << 16, // __syncwarp()
-    IS_PLAIN_BARRIER = 1 << 17, // __syncthreads()
-    LEADS_BRANCH = 1 << 18 // Its handler may carry out the next op too, which is a guarded branch.
+    STARTS_STRETCH = 1 << 17,
+    IS_PLAIN_BARRIER = 1 << 18, // __syncthreads()
+    LEADS_BRANCH = 1 << 19 // Its handler may carry out the next op too, which is a guarded branch.
 } Flag;
 
 typedef struct Op Op;
@@ -82,7 +83,7 @@ struct Op {
     uint64_t offset;   // What its address adds.
     const Op *target;
     Slot guard;
-    Handler *unguarded, *unobserved; // What `run` wraps.
+    Handler *unguarded, *unobserved, *unannounced; // What `run` wraps.
 
     const struct Opcode *opcode;
     Type type, source_type;

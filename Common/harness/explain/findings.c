@@ -3,7 +3,7 @@
 // Rough prices, in sectors. They only rank findings, and are never shown as times.
 #define BANK_CONFLICT 1.0
 #define CACHED_SECTOR 0.25 // Per 32 bytes that are asked for again.
-#define WASTED_INSTRUCTION 1.0
+#define INSTRUCTION 0.25
 #define BARRIER 1.0 // Per warp, beyond the one barrier that any use of shared memory needs.
 #define SHARED_COLLISION 1.0
 #define QUEUED_ATOMIC 8.0
@@ -44,7 +44,7 @@ static void consider_line(Finding *best, const CuemuLineCounts *line) {
              text("On line %d, %.0f%% of the atomics have the address of another lane of their "
                   "warp, and wait for it.",
                   line->line, 100 * ratio(c->atomic_collisions, c->atomics)));
-    consider(best, WASTED_INSTRUCTION * (double)c->warp_instructions * (1 - lanes_active(c)), line,
+    consider(best, INSTRUCTION * (double)c->warp_instructions * (1 - lanes_active(c)), line,
              text("Line %d runs with %.0f%% of its warps' lanes active, and costs as much as with "
                   "all of them.",
                   line->line, 100 * lanes_active(c)));
@@ -62,7 +62,8 @@ Finding costliest_finding(const Kernel *kernel) {
     }
     const CuemuLineCounts *busiest = best.line;
     double necessary = (double)counts->distinct_bytes / 32 +
-                       (double)total->warp_instructions * lanes_active(total);
+                       (double)(global_requests(total) + shared_requests(total)) +
+ INSTRUCTION * (double)total->warp_instructions * lanes_active(total);
     best.cost = NOTABLE * necessary;
 
     for (size_t i = 0; i < counts->line_count; i++) consider_line(&best, &kernel->lines[i]);

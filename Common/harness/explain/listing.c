@@ -44,6 +44,13 @@ static void print_line(const char *path, int number, const CuemuCounters *c) {
     printf(" %5d | %s\n", number, source_line(path, number).chars);
 }
 
+// The compiler gives the line of the kernel's name, which its __launch_bounds__ may come before.
+static int first_line(const CuemuLaunchCounts *counts) {
+    int line = counts->first_line;
+    return line - (!strstr(source_line(counts->file, line).chars, "__global__") &&
+                   strstr(source_line(counts->file, line - 1).chars, "__global__"));
+}
+
 static bool is_in_kernel(const Kernel *kernel, const CuemuLineCounts *line) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     return strcmp(line->file, counts->file) == 0 && line->line >= counts->first_line &&
@@ -54,7 +61,7 @@ static void print_source(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     const CuemuLineCounts *end = kernel->lines + counts->line_count;
     puts("sectors/request       bank  lanes  atomics\n   load   store  conflicts active  collide");
-    for (int number = counts->first_line; number <= counts->last_line; number++) {
+    for (int number = first_line(counts); number <= counts->last_line; number++) {
         const CuemuCounters *counters = NULL;
         for (const CuemuLineCounts *line = kernel->lines; line < end; line++) {
             if (line->line == number && is_in_kernel(kernel, line)) counters = &line->counters;
@@ -104,7 +111,7 @@ static void print_summary(const Kernel *kernel) {
 
 void print_kernel(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
-    printf("%s:%d: %s<<<%s, %s>>>", counts->file, counts->first_line, counts->name,
+    printf("%s:%d: %s<<<%s, %s>>>", counts->file, first_line(counts), counts->name,
            shape(counts->grid).chars, shape(counts->block).chars);
     if (kernel->launches > 1)
         printf(", the largest of %s launches, which are added up", grouped(kernel->launches).chars);
@@ -118,7 +125,7 @@ void json_kernel(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     json_string("kernel", counts->name);
     json_string("symbol", counts->symbol);
-    json_number("line", counts->first_line);
+    json_number("line", first_line(counts));
     json_number("launches", (double)kernel->launches);
     json_string("launch_grid", shape(counts->grid).chars);
     json_string("launch_block", shape(counts->block).chars);

@@ -21,7 +21,7 @@ __shared__ __align__(16) Bits64 shared_cells[2 * BLOCK];
 #define EXCHANGE(form, sources, cell, n)                                                           \
     ({                                                                                             \
         FILL(cell, n);                                                                             \
-        Bits64 old =                                                                             \
+        Bits64 old =                                                                               \
             PTX(n, form " %0, [%1], " sources ";", ADDRESS_##cell, INPUT(n, 1), INPUT(n, 2));      \
         t.record(form, old, *cell);                                                                \
     })
@@ -68,10 +68,10 @@ __global__ void integers64(Case t) {
 
 // For pairs in shared memory, ptxas 13.0 builds a loop that loses the upper half of these operands.
 #define IN_GLOBAL(next, operation, n) next(".global" operation, global, n)
-#define FLOAT_KERNEL(name, where, operation, n)                                                         \
+#define FLOAT_KERNEL(name, where, operation, n)                                                    \
     __global__ void name(Case t) {                                                                 \
         CELLS();                                                                                   \
-        where(BOTH, operation, n);                                                            \
+        where(BOTH, operation, n);                                                                 \
     }
 
 FLOAT_KERNEL(add_f16, EVERYWHERE, ".add.noftz.f16", 16)
@@ -123,11 +123,11 @@ __global__ void vectors_bf16(Case t) {
     ({                                                                                             \
         if (lane == 0) *cell = t[0];                                                               \
         __syncthreads();                                                                           \
-        Bits64 old =                                                                             \
+        Bits64 old =                                                                               \
             PTX(n, "atom" tail " %0, [%1], %2;", ADDRESS_##cell, REGISTER##n((Bits##n)(value)));   \
         __syncthreads();                                                                           \
         t.record(key "atom" tail " on one cell", *cell);                                           \
-        if (n == 32) t.record("open: atom" tail " on one cell returns", old);                                  \
+        if (n == 32) t.record("open: atom" tail " on one cell returns", old);                      \
         __syncthreads();                                                                           \
     })
 #define CONTEND_IN_BOTH(key, operation, n, value)                                                  \

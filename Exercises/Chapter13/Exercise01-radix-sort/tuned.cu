@@ -89,17 +89,14 @@ static __device__ unsigned peers_of(unsigned digit) {
     unsigned peers = 0xffffffffu;
 #pragma unroll
     for (int bit = 1; bit < DIGITS; bit *= 2) {
-#ifdef __CUDA_ARCH__ // The same in fewer instructions than the compiler finds.
+        // The lanes that agree on this bit, in fewer instructions than the compiler finds for
+        // `votes = __ballot_sync(0xffffffffu, digit & bit), alike = digit & bit ? votes : ~votes`.
         unsigned alike = 0;
         asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
                      "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
                      : "=r"(alike)
                      : "r"(digit & bit));
         peers &= alike;
-#else
-        unsigned votes = __ballot_sync(0xffffffffu, digit & bit);
-        peers &= digit & bit ? votes : ~votes;
-#endif
     }
     return peers;
 }

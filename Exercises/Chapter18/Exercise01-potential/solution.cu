@@ -10,12 +10,8 @@ enum {
 
 // rsqrtf spends three more instructions on denormal arguments, which the softening rules out.
 static __device__ float inverse_root(float x) {
-#ifdef __CUDA_ARCH__
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
-#else
-    return rsqrtf(x);
-#endif
 }
 
 static size_t points_of(Grid grid) {

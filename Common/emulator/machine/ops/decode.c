@@ -117,6 +117,12 @@ static void find_slots(Linker *linker, Op *op) {
     if (instruction->guard.kind) op->guard = slot_for(linker, &instruction->guard, 0);
 }
 
+static const Op *announced(const Op *op, Warp *warp) {
+    warp->op = op;
+    machine_observer.stretch_runs(warp);
+    return op->unannounced(op, warp);
+}
+
 void decode(Linker *linker, Op *op) {
     const Opcode *opcode = op->opcode;
     const Instruction *instruction = op->instruction;
@@ -141,6 +147,12 @@ void decode(Linker *linker, Op *op) {
     if (instruction->guard.kind && !(op->target && is_named(instruction->name, "bra"))) {
         op->unguarded = op->run;
         op->run = opcode->traits & (MAY_PAUSE | JUMPS) ? guarded_jump : guarded;
+    }
+    if (machine_observer.stretch_runs && (op == linker->routine->ops || instruction->starts_block ||
+                                          op[-1].opcode->traits & (MAY_PAUSE | JUMPS))) {
+        op->flags |= STARTS_STRETCH;
+        op->unannounced = op->run;
+        op->run = announced;
     }
 }
 

@@ -27,6 +27,7 @@ typedef struct Pattern {
 
 // What one worker has counted at one instruction.
 typedef struct Tally {
+    uint64_t passes, lanes; // Of the stretch that starts there.
     Pattern last;
     const Source *source;
     CuemuCounters counters;
@@ -56,8 +57,16 @@ void leave_footprint(Footprint *footprint, bool writes, uint64_t address, uint64
 void merge_footprints(Footprint *into, Footprint *from);
 uint64_t take_footprint_bytes(Footprint *footprint);
 
-// output.c. Merges the tallies by line and hands the launch's counts over.
-void write_counts(const Launch *launch, CuemuLaunchCounts *counts, Tally *const *tallies,
-                  size_t tally_count);
+// A launch's counts, line by line.
+typedef struct Sheet {
+    CuemuLaunchCounts launch;
+    CuemuLineCounts *lines;
+    Table places; // By file and line: one more than the index.
+} Sheet;
+
+// output.c. The line moves when another is added.
+CuemuLineCounts *line_of(Sheet *sheet, const Source *source);
+// Hands the counts over.
+void write_counts(const Launch *launch, Sheet *sheet);
 
 #endif

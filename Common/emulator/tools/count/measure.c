@@ -47,7 +47,7 @@ static unsigned measure_global(const Access *access, unsigned addresses, CuemuCo
     unsigned least = (addresses * access->bytes + SECTOR - 1) / SECTOR;
     if (least > sectors) least = sectors;
     if (access->action >= BLOCK_ATOMIC) {
-        cost->global_atomics = cost->active_lanes;
+        cost->global_atomics = count_lanes(access->lanes);
         cost->global_atomic_requests = 1;
         cost->global_atomic_sectors = sectors;
     } else if (writes(access->action)) {
@@ -58,7 +58,7 @@ static unsigned measure_global(const Access *access, unsigned addresses, CuemuCo
         cost->global_load_sectors = sectors;
     }
     cost->global_least_sectors = least;
-    cost->global_bytes_requested = cost->active_lanes * access->bytes;
+    cost->global_bytes_requested = (uint64_t)count_lanes(access->lanes) * access->bytes;
     return sectors - least;
 }
 
@@ -77,7 +77,7 @@ static unsigned measure_shared(const Access *access, CuemuCounters *cost) {
 }
 
 static unsigned measure(const Access *access, Space space, CuemuCounters *cost) {
-    *cost = (CuemuCounters){.warp_instructions = 1, .active_lanes = count_lanes(access->lanes)};
+    *cost = (CuemuCounters){0};
     bool is_atomic = access->action >= BLOCK_ATOMIC;
     if (space == SHARED && !is_atomic) return measure_shared(access, cost);
     uint64_t values[WARP];
@@ -88,8 +88,8 @@ static unsigned measure(const Access *access, Space space, CuemuCounters *cost) 
         return 0;
     }
     if (is_atomic) {
-        cost->atomics = cost->active_lanes;
-        cost->atomic_collisions = cost->active_lanes - addresses;
+        cost->atomics = count_lanes(access->lanes);
+        cost->atomic_collisions = count_lanes(access->lanes) - addresses;
     }
     return space == SHARED ? measure_shared(access, cost) : measure_global(access, addresses, cost);
 }

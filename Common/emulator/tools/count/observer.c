@@ -65,6 +65,9 @@ static void count_in_space(const Access *access, Space space) {
     uint64_t first = access->addresses[first_lane(access->lanes)];
     if (space == GLOBAL && op->space != GLOBAL && window_at(access->warp, first).is_constant)
         space = CONSTANT;
+    // The parameters of a launch by a kernel are not the program's data.
+    const Allocation *block = space == GLOBAL ? heap_allocation_near((void *)(uintptr_t)first) : NULL;
+    if (block && block->is_internal) return;
     Tally *tally = tally_of(access->warp);
     count_request(tally, access, space);
     if (space != GLOBAL) return;
@@ -88,25 +91,14 @@ static void accessing(Access *access) {
     access->lanes = lanes;
 }
 
-static CuemuCounters *count_instruction(const Warp *warp) {
-    CuemuCounters *own = &tally_of(warp)->counters;
-    own->warp_instructions++;
-    own->active_lanes += count_lanes(warp->lanes);
-    return own;
-}
-
-static bool loop_turns(const Warp *warp) {
-    count_instruction(warp);
-    return false;
+static void stretch_runs(const Warp *warp) {
+    Tally *tally = tally_of(warp);
+    tally->passes++;
+    tally->lanes += count_lanes(warp->lanes);
 }
 
 static void barrier_reached(const Warp *warp) {
-    count_instruction(warp)->warp_barriers++;
-}
-
-static void call_reached(const Warp *warp, const uint32_t *masks) {
-    (void)masks;
-    count_instruction(warp);
+    tally_of(warp)->counters.warp_barriers++;
 }
 
 static void barrier_opens(const Block *block, uint32_t warps, bool is_whole_block) {
@@ -127,59 +119,75 @@ static void block_ends(Block *block) {
     free(block->observed);
 }
 
-static void merge_tallies(Tally *into, Tally *from) {
-    settle_tally(from);
-    cuemu_add_counters(&into->counters, &from->counters);
-    keep_worse(&into->worst, &from->worst);
-    EACH_ENTRY(entry, &from->atomics) {
-        uint64_t total = table_add(&into->atomics, entry->key)->value += entry->value;
-        if (total > into->counters.busiest_address_atomics)
-            into->counters.busiest_address_atomics = total;
+// Takes the op's tally from every worker. Null if none has one.
+static Tally *take_tallies(const Op *op) {
+    Tally *total = NULL;
+    for (Counter *counter = counters; counter < counters + MAX_WORKERS; counter++) {
+        Tally *own = known_tally(counter, op);
+        if (!own) continue;
+        counter->tallies[op->number] = NULL;
+        settle_tally(own);
+        if (!total) total = own;
+        if (total == own) continue;
+        total->passes += own->passes;
+        total->lanes += own->lanes;
+        cuemu_add_counters(&total->counters, &own->counters);
+        keep_worse(&total->worst, &own->worst);
+        EACH_ENTRY(entry, &own->atomics) table_add(&total->atomics, entry->key)->value += entry->value;
+        table_clear(&own->atomics);
+        free(own);
     }
-    table_clear(&from->atomics);
-    free(from);
+    return total;
 }
 
-// In the order of the code, so that a run repeats.
-static Tally **take_tallies(const Program *program, size_t *count) {
-    Tally **tallies = NULL;
-    for (size_t i = 0; i < program->routine_count; i++) {
-        const Routine *routine = program->routines[i];
-        for (const Op *op = routine->ops; op < routine->ops + routine->function->code_count; op++) {
-            Tally *total = NULL;
-            for (Counter *counter = counters; counter < counters + MAX_WORKERS; counter++) {
-                Tally *own = known_tally(counter, op);
-                if (!own) continue;
-                counter->tallies[op->number] = NULL;
-                if (!total) total = *PUSH(tallies, *count) = new_bank(sizeof *total);
-                total->source = own->source;
-                merge_tallies(total, own);
-            }
+static void add_tally(CuemuLineCounts *line, Tally *tally) {
+    cuemu_add_counters(&line->counters, &tally->counters);
+    keep_worse(&line->worst, &tally->worst);
+    uint64_t busiest = 0;
+    EACH_ENTRY(entry, &tally->atomics) busiest = entry->value > busiest ? entry->value : busiest;
+    line->counters.busiest_address_atomics += busiest;
+    table_clear(&tally->atomics);
+    free(tally);
+}
+
+// An instruction of a library goes to the line that calls it.
+static void add_routine(Sheet *sheet, const Routine *routine) {
+    const Source *source = NULL;
+    uint64_t passes = 0;
+    uint64_t lanes = 0;
+    for (const Op *op = routine->ops; op < routine->ops + routine->function->code_count; op++) {
+        Tally *tally = take_tallies(op);
+        if (op->flags & STARTS_STRETCH) {
+            passes = tally ? tally->passes : 0;
+            lanes = tally ? tally->lanes : 0;
         }
+        const Source *own = tally ? tally->source : own_source(op->instruction->source);
+        if (own) source = own;
+        if (!passes && !tally) continue;
+        CuemuLineCounts *line = line_of(sheet, source ? source : routine->function->source);
+        line->counters.warp_instructions += passes;
+        line->counters.active_lanes += lanes;
+        if (tally) add_tally(line, tally);
     }
-    return tallies;
 }
 
 static void launch_ends(const Launch *launch, const Grid *grid) {
-    size_t count = 0;
-    Tally **tallies = take_tallies(grid->program, &count);
-    CuemuLaunchCounts counts = {0};
+    Sheet sheet = {0};
     Footprint footprint = {0};
+    for (size_t i = 0; i < grid->program->routine_count; i++)
+        add_routine(&sheet, grid->program->routines[i]);
     for (Counter *counter = counters; counter < counters + MAX_WORKERS; counter++) {
-        counts.threads += counter->threads;
-        counts.idle_threads += counter->idle_threads;
-        counts.barriers += counter->barriers;
+        sheet.launch.threads += counter->threads;
+        sheet.launch.idle_threads += counter->idle_threads;
+        sheet.launch.barriers += counter->barriers;
         counter->threads = counter->idle_threads = counter->barriers = 0;
         merge_footprints(&footprint, &counter->footprint);
     }
-    counts.distinct_bytes = take_footprint_bytes(&footprint);
+    sheet.launch.distinct_bytes = take_footprint_bytes(&footprint);
     // Copies are not counted, and the kernel that makes one for a kernel has no binary.
-    if (!grid->fault && launch->kernel->binary) write_counts(launch, &counts, tallies, count);
-    for (size_t i = 0; i < count; i++) {
-        table_clear(&tallies[i]->atomics);
-        free(tallies[i]);
-    }
-    free(tallies);
+    if (!grid->fault && launch->kernel->binary) write_counts(launch, &sheet);
+    table_clear(&sheet.places);
+    free(sheet.lines);
 }
 
 __attribute__((constructor(101))) static void start_counting(void) {
@@ -189,9 +197,8 @@ __attribute__((constructor(101))) static void start_counting(void) {
                                          .block_ends = block_ends,
                                          .knows_access = knows_access,
 .accessing = accessing,
-                                         .loop_turns = loop_turns,
+                                         .stretch_runs = stretch_runs,
                                          .barrier_reached = barrier_reached,
-                                         .barrier_opens = barrier_opens,
-                                         .call_reached = call_reached};
+                                         .barrier_opens = barrier_opens};
     runtime_observer.launch_ends = launch_ends;
 }

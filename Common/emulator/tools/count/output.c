@@ -6,16 +6,16 @@
 #include <string.h>
 #include <sys/file.h>
 
-static CuemuLineCounts *line_at(CuemuLineCounts **lines, uint64_t *count, const Source *source) {
-    const char *path = source ? short_path(source->file->path) : "";
-    int number = source ? source->line : 0;
-    for (uint64_t i = 0; i < *count; i++) {
-        if ((*lines)[i].line == number && strcmp((*lines)[i].file, path) == 0) return &(*lines)[i];
+CuemuLineCounts *line_of(Sheet *sheet, const Source *source) {
+    uint64_t key = source ? mix((uintptr_t)source->file, (uint64_t)source->line) | 1 : 1;
+    Entry *place = table_add(&sheet->places, key);
+    if (!place->value) {
+        CuemuLineCounts *line = memset(PUSH(sheet->lines, sheet->launch.line_count), 0, sizeof *line);
+        if (source) snprintf(line->file, sizeof line->file, "%s", short_path(source->file->path));
+        line->line = source ? source->line : 0;
+        place->value = sheet->launch.line_count;
     }
-    CuemuLineCounts *line = memset(PUSH(*lines, *count), 0, sizeof *line);
-    snprintf(line->file, sizeof line->file, "%s", path);
-    line->line = number;
-    return line;
+    return &sheet->lines[place->value - 1];
 }
 
 static void describe(const Launch *launch, CuemuLaunchCounts *counts) {
@@ -32,9 +32,9 @@ static void describe(const Launch *launch, CuemuLaunchCounts *counts) {
     counts->dynamic_shared = launch->dynamic_shared;
 }
 
-static void print_totals(const char *name, Tally *const *tallies, size_t tally_count) {
+static void print_totals(const char *name, const Sheet *sheet) {
     CuemuCounters total = {0};
-    for (size_t i = 0; i < tally_count; i++) cuemu_add_counters(&total, &tallies[i]->counters);
+    for (size_t i = 0; i < sheet->launch.line_count; i++) cuemu_add_counters(&total, &sheet->lines[i].counters);
     fprintf(stderr, "%s:", name);
 #define PRINT(counter)                                                                             \
     if (total.counter) fprintf(stderr, " " #counter "=%llu", (unsigned long long)total.counter);
@@ -42,25 +42,19 @@ static void print_totals(const char *name, Tally *const *tallies, size_t tally_c
     fputc('\n', stderr);
 }
 
-void write_counts(const Launch *launch, CuemuLaunchCounts *counts, Tally *const *tallies,
-                  size_t tally_count) {
+void write_counts(const Launch *launch, Sheet *sheet) {
     const char *path = getenv("CUEMU_COUNTS");
     if (!path) {
-        print_totals(launch->kernel->name, tallies, tally_count);
+        print_totals(launch->kernel->name, sheet);
         return;
     }
+    CuemuLaunchCounts *counts = &sheet->launch;
+    const CuemuLineCounts *lines = sheet->lines;
     describe(launch, counts);
-    CuemuLineCounts *lines = NULL;
-    for (size_t i = 0; i < tally_count; i++) {
-        CuemuLineCounts *line = line_at(&lines, &counts->line_count, tallies[i]->source);
-        cuemu_add_counters(&line->counters, &tallies[i]->counters);
-        keep_worse(&line->worst, &tallies[i]->worst);
-    }
     FILE *file = fopen(path, "ab");
     if (file) flock(fileno(file), LOCK_EX); // MPI ranks share the file.
     bool written =
         file && fwrite(counts, sizeof *counts, 1, file) == 1 &&
         (!lines || fwrite(lines, sizeof *lines, counts->line_count, file) == counts->line_count);
     if (!written || fclose(file) != 0) stop_program("cuemu: cannot write the counts to %s", path);
-    free(lines);
 }
