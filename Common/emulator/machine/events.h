@@ -41,6 +41,8 @@ typedef struct MachineObserver {
     bool takes_workers;
     // Whether variables in shared memory lie far apart.
     bool wants_margins;
+    // Whether lanes must go through loops in the company that they have on a GPU.
+    bool wants_hardware_loops;
 
     // At a block's start and after each pause.
     void (*block_runs)(Block *block);

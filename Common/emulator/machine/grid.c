@@ -8,7 +8,9 @@
 #include <sched.h>
 #include <stdlib.h>
 
-enum { MAX_CLAIM_THREADS = 16384, CLAIMS_PER_WORKER = 8 };
+enum { MAX_CLAIM_THREADS = 16384, CLAIMS_PER_WORKER = 8, SMALL_GRID_THREADS = 1 << 17 };
+
+int multiprocessors = 4;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER, work_done = PTHREAD_COND_INITIALIZER;
@@ -167,7 +169,9 @@ static void hire_workers(void) {
 
 void run_grid(Grid *grid) {
     if (workers == 0) hire_workers();
-    bool must_repeat = machine_is_observed && grid->program->depends_on_order;
+    // A tool should see the same each time. In a small grid that holds even if its blocks race.
+    bool must_repeat = machine_is_observed && (grid->program->depends_on_order ||
+                                               grid->blocks <= SMALL_GRID_THREADS / grid->threads);
     if (workers == 1 || grid->blocks == 1 || must_repeat) {
         work_on(grid, 0);
         return;

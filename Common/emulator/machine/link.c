@@ -37,6 +37,7 @@ const Routine *routine_of(const Program *program, const Function *function) {
 static void prepare(Function *function) {
     if (function->is_prepared) return;
     function->is_prepared = true;
+    if (machine_observer.wants_hardware_loops) unroll_loops(function);
     order_code(function);
     simplify_code(function);
     if (function->module->is_debug) find_origins(function);

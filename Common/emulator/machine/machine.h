@@ -7,9 +7,12 @@
 
 #include <stdatomic.h>
 
-enum { WARP = 32, MAX_BLOCK_THREADS = 1024, MULTIPROCESSORS = 4, MAX_WORKERS = 16 };
+enum { WARP = 32, MAX_BLOCK_THREADS = 1024, MAX_WORKERS = 16 };
 // A block's variables start after what the system keeps for itself.
 enum { SHARED_RESERVED = 1 << 10 };
+
+// Few, so that small inputs fill the device, unless a tool sets another number at its start.
+extern int multiprocessors;
 
 // Fresh memory holds this word, a NaN as a float, so that relying on zeros shows.
 #define POISON 0xfff5a5c3u

@@ -19,6 +19,7 @@ typedef enum Special {
     THREADS_X,
     THREADS_Y,
     THREADS_Z,
+    SM_COUNT,
     DYNAMIC_SHARED,
     ALL_SHARED,
     WORKSPACE_HIGH,
@@ -37,6 +38,7 @@ static const char *const SPECIAL_NAMES[SPECIAL_COUNT] = {"%ctaid.x %clusterid.x"
                                                          "%ntid.x",
                                                          "%ntid.y",
                                                          "%ntid.z",
+"%nsmid",
                                                          "%dynamic_smem_size",
                                                          "%total_smem_size %aggr_smem_size",
                                                          "%envreg1",
@@ -49,7 +51,6 @@ static const struct {
               "%is_explicit_cluster %envreg0 %envreg3 %reserved_smem_offset_begin",
               0},
              {"%cluster_nctaid.x %cluster_nctaid.y %cluster_nctaid.z %cluster_nctarank", 1},
-             {"%nsmid", MULTIPROCESSORS},
              {"%nwarpid", 64},
              {"%reserved_smem_offset_1", 288}};
 
@@ -175,7 +176,8 @@ static uint64_t special_value(const Block *block, Special special) {
     case BLOCK_X: return is_row ? block->number : block->number % grid->size.x;
     case BLOCK_Y: return block->number / grid->size.x % grid->size.y;
     case BLOCK_Z: return block->number / grid->size.x / grid->size.y;
-    case SM_NUMBER: return block->number % MULTIPROCESSORS;
+    case SM_NUMBER: return block->number % (unsigned)multiprocessors;
+    case SM_COUNT: return (unsigned)multiprocessors;
     case GRID_X: return grid->size.x;
     case GRID_Y: return grid->size.y;
     case GRID_Z: return grid->size.z;

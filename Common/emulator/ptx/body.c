@@ -30,6 +30,7 @@ typedef struct Body {
     LabelUse *uses;
     size_t use_count;
     const Source *source;
+    bool stays_rolled; // For the next instruction.
 } Body;
 
 static Symbol *define(Body *body, Token name, Operand meaning) {
@@ -275,6 +276,8 @@ static void parse_instruction(Body *body, Token name, Operand guard) {
         skip_statement(parser);
     }
     parser->on_error = outer;
+    instruction->stays_rolled = body->stays_rolled;
+    body->stays_rolled = false;
     *PUSH(body->function->code, body->function->code_count) = *instruction;
     free(instruction);
 }
@@ -301,6 +304,7 @@ static void parse_statement(Body *body) {
     if (accept(parser, ".loc")) {
         parse_location(body);
     } else if (accept(parser, ".pragma")) {
+        body->stays_rolled |= accept(parser, "\"nounroll\"");
         skip_statement(parser);
     } else if (accept(parser, ".reg")) {
         parse_registers(body);

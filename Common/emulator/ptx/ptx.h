@@ -1,7 +1,7 @@
 // A module of PTX, as the machine takes it. The text goes through these stages, a file to each:
 //
 //   tokens.c -> module.c and body.c (the parser) -> debug.c (the declarations that -G adds)
-//   and, for a function that is about to run, flow.c -> simplify.c -> origins.c
+//   and, for a function that is about to run, unroll.c -> flow.c -> simplify.c -> origins.c
 //
 // Nothing here is ever freed.
 #ifndef CUEMU_PTX_H
@@ -118,6 +118,7 @@ typedef struct Instruction {
     unsigned groups[MAX_GROUPS], group_count;
     const Source *source;
     bool is_unreadable; // It has a form that the parser does not know, and no operands.
+    bool stays_rolled;  // It is the first of a loop that is not to be unrolled.
     bool starts_block, in_loop;
     Origin origin;
 } Instruction;
@@ -157,6 +158,8 @@ Module *parse_module(const char *text, size_t length);
 // Gives each external or weak name of these modules its one definition.
 void link_modules(Module *const *modules, size_t count);
 
+// unroll.c. Unrolls the loops that ptxas would.
+void unroll_loops(Function *function);
 // flow.c. Orders the code so that every branch goes forward, and lanes meet again if those that
 // are furthest behind run first. A loop ends in the added instruction `loop`, which goes back.
 void order_code(Function *function);

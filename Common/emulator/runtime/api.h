@@ -7,7 +7,7 @@
 
 #include <cuda_runtime_api.h>
 
-// The emulated device has the limits of an sm_90, but few SMs, so that small inputs fill it.
+// The emulated device has the limits of an sm_90.
 enum {
     ARCHITECTURE = 90,
     MAX_BLOCK_Z = 64,

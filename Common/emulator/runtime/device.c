@@ -10,7 +10,7 @@
 #define PROPERTIES(X)                                                                              \
     X(ComputeCapabilityMajor, major, ARCHITECTURE / 10)                                            \
     X(ComputeCapabilityMinor, minor, ARCHITECTURE % 10)                                            \
-    X(MultiProcessorCount, multiProcessorCount, MULTIPROCESSORS)                                   \
+    X(MultiProcessorCount, multiProcessorCount, multiprocessors)                                   \
     X(WarpSize, warpSize, WARP)                                                                    \
     X(MaxThreadsPerBlock, maxThreadsPerBlock, MAX_BLOCK_THREADS)                                   \
     X(MaxBlockDimX, maxThreadsDim[0], MAX_BLOCK_THREADS)                                           \
@@ -57,11 +57,11 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 }
 
 cudaError_t read_attribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    static const int ATTRIBUTES[cudaDevAttrMax] = {
+    const int attributes[cudaDevAttrMax] = {
         [cudaDevAttrGpuOverlap] = 1, [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2, PROPERTIES(AS_ATTRIBUTE)};
     if (device != 0) return cudaErrorInvalidDevice;
     if (!value || attribute < 1 || attribute >= cudaDevAttrMax) return cudaErrorInvalidValue;
-    *value = ATTRIBUTES[attribute];
+    *value = attributes[attribute];
     return cudaSuccess;
 }
 

@@ -12,7 +12,7 @@ static bool within(Sides sides, unsigned x, unsigned y, unsigned z) {
 }
 
 int resident_limit(const Launch *launch) {
-    return MULTIPROCESSORS * blocks_per_sm(launch->kernel, (int)product_of(launch->block), launch->dynamic_shared);
+    return multiprocessors * blocks_per_sm(launch->kernel, (int)product_of(launch->block), launch->dynamic_shared);
 }
 
 Refusal judge_launch(const Launch *launch) {

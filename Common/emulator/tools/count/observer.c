@@ -191,8 +191,10 @@ static void launch_ends(const Launch *launch, const Grid *grid) {
 }
 
 __attribute__((constructor(101))) static void start_counting(void) {
+    multiprocessors = 132; // As on an H100, since some grids are sized by it.
     machine_is_observed = true;
     machine_observer = (MachineObserver){.takes_workers = true,
+.wants_hardware_loops = true,
                                          .block_runs = block_runs,
                                          .block_ends = block_ends,
                                          .knows_access = knows_access,
