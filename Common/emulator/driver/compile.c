@@ -96,8 +96,8 @@ static void add_checking_flags(const Options *options, Words *flags) {
               " ");
     add_split(flags,
               is_clang(options->cxx_compiler)
-                  ? "-Wno-unused-command-line-argument -mllvm -tsan-instrument-read-before-write"
-                  : "-Wno-error",
+                  ? "-Wno-unused-command-line-argument -mllvm -tsan-distinguish-volatile"
+                  : "-Wno-error --param tsan-distinguish-volatile=1",
               " ");
 }
 
@@ -116,8 +116,8 @@ static const char *host_flag_file(const Options *options, const char *source) {
     return temporary_file(".txt", text);
 }
 
-static const char *header_file(const Options *options) {
-    const char *text = is_checked(options) ? "#include <cuemu_checked.h>\n" : "";
+static const char *header_file(const Options *options, const char *optimized) {
+    const char *text = is_checked(options) ? format("#define CUEMU_OPTIMIZED \"%s\"\n#include <cuemu_checked.h>\n", optimized) : "";
     for (size_t i = 0; i < options->first_headers.count; i++) {
         const char *name = options->first_headers.items[i];
         text = format("%s#include \"%s\"\n", text, exists(name) ? realpath(name, NULL) : name);
@@ -139,21 +139,34 @@ static const char *nvcc_standard(const char *standard) {
     return format("-std=c++%s", !strcmp(year, "1y") ? "14" : !strcmp(year, "1z") ? "17" : year);
 }
 
+// The optimizer removes some of a program's faults, so the checker runs the code of -G. It looks up
+// in the optimized code what a GPU would make of it. Returns as `attempt` does.
+static const char *run_nvcc(const Options *options, const Words *common, const char *optimized, const char *object) {
+    Words first = {0};
+    Words last = {0};
+    add_words(&first, common);
+    add_words(&last, common);
+    add_split(&first, format("-lineinfo -w -fatbin -o %s", optimized), " ");
+    add_split(&last, is_checked(options) ? "-G -Xptxas -suppress-stack-size-warning" : "-lineinfo", " ");
+    add_split(&last, format("-c -o %s", object), " ");
+    const char *messages = is_checked(options) ? attempt(options, &first) : NULL;
+    return messages ? messages : attempt(options, &last);
+}
+
 static void compile_cuda(const Options *options, const char *source, const char *object) {
     Words command = nvcc_command(options);
     add_word(&command, nvcc_standard(options->cxx_standard));
-    // The optimizer removes some of a program's faults.
-    add_word(&command, is_checked(options) ? "-G" : "-lineinfo");
     add_words(&command, &options->device_flags);
     if (options->relocatable) add_word(&command, "-rdc=true");
+    const char *optimized = temporary_path(".fatbin");
     const char *output = temporary_path(".o");
     add_split(&command,
-              format("--extended-lambda -Xcompiler @%s -include %s -c -x cu %s -o %s",
-                     host_flag_file(options, source), header_file(options), plainly_named(source), output),
+              format("--extended-lambda -Xcompiler @%s -include %s -x cu %s",
+                     host_flag_file(options, source), header_file(options, optimized), plainly_named(source)),
               " ");
     bool relocatable = options->relocatable;
     bool has_legacy_names = false;
-    for (const char *messages = NULL; (messages = attempt(options, &command));) {
+    for (const char *messages = NULL; (messages = run_nvcc(options, &command, optimized, output));) {
         if (!options->strict && !relocatable && strstr(messages, "requires separate compilation mode")) {
             relocatable = true;
             add_word(&command, "-rdc=true");

@@ -34,8 +34,7 @@ static void make_shared(Block *block) {
     const Program *program = block->grid->program;
     size_t end = program->dynamic_start + block->grid->dynamic_shared;
     block->shared_bytes = (uint32_t)round_up(end, SHARED_UNIT);
-    block->shared = aligned_alloc(SHARED_UNIT, block->shared_bytes);
-    if (!block->shared) stop_program("cuemu: out of memory");
+    block->shared = new_array(block->shared_bytes, 1);
     size_t first = machine_observer.wants_margins ? program->dynamic_start : 0;
     fill_with_poison(block->shared + first, block->shared_bytes - first);
     for (size_t i = 0; first && i < program->shared_count; i++)

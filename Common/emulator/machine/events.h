@@ -11,7 +11,6 @@ typedef struct Access {
     Lanes lanes;
     Action action;
     unsigned bytes; // Also the alignment that a GPU demands.
-    Lanes dropped;  // The tool's to set: these load poison, and store nothing.
 } Access;
 
 // A call that lanes of a warp make together, such as a shuffle.
@@ -75,8 +74,8 @@ typedef struct MachineObserver {
     void (*matrix_fault)(const Warp *warp, MatrixFault fault);
 
     void (*divides_by_zero)(const Warp *warp, unsigned lane);
-    // Before the launch ends with the fault.
-    void (*traps)(const Warp *warp);
+    // Before the launch ends with a fault. For some, one of the next two comes first.
+    void (*faults)(const Warp *warp, Fault fault);
     void (*stack_overflows)(const Warp *warp);
     void (*calls_nothing)(const Warp *warp);
 } MachineObserver;

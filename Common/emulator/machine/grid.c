@@ -150,7 +150,7 @@ static void *help(void *number) {
 
 // A child process has none of the threads.
 static void forget_workers(void) {
-    workers = 0;
+    workers = 1;
 }
 
 static void hire_workers(void) {

@@ -51,14 +51,9 @@ char *place_or_fault(const Warp *warp, unsigned lane, uint64_t address, unsigned
 }
 
 void transfer(Access *access, void *data) {
-    access->dropped = 0;
     TELL(accessing, access);
     EACH_LANE(lane, access->lanes) {
         char *own = (char *)data + (size_t)lane * access->bytes;
-        if (access->dropped >> lane & 1) {
-            if (!writes(access->action)) fill_with_poison(own, access->bytes);
-            continue;
-        }
         char *place = place_or_fault(access->warp, lane, access->addresses[lane], access->bytes);
         memcpy(writes(access->action) ? place : own, writes(access->action) ? own : place,
                access->bytes);

@@ -78,6 +78,7 @@ void run_warp(Warp *warp) {
 }
 
 void raise_fault(const Warp *warp, Fault fault) {
+    TELL(faults, warp, fault);
     atomic_compare_exchange_strong(&warp->block->grid->fault, &(Fault){NO_FAULT}, fault);
     longjmp(*warp->block->escape, 1);
 }

@@ -24,6 +24,7 @@ typedef struct LabelUse {
 typedef struct Body {
     Parser *parser;
     Function *function;
+    Function *declared; // What it becomes; null if that has a definition already.
     Table symbols;   // By name and scope.
     size_t *parents; // Of each scope; the outermost is 0.
     size_t scope_count, scope;
@@ -296,6 +297,9 @@ static void parse_labelled(Body *body, Token name) {
         skip_statement(parser);
     } else {
         define(body, name, (Operand){.kind = LABEL, .index = body->function->code_count});
+        if (!parser->module->is_debug || !body->declared) return;
+        Mark *mark = table_add(&parser->marks, text_key(name.start, name.length, 0))->pointer = NEW(Mark);
+        *mark = (Mark){body->declared, body->function->code_count};
     }
 }
 
@@ -383,6 +387,7 @@ void parse_function(Parser *parser, bool is_kernel, bool is_visible) {
     *PUSH(body.parents, body.scope_count) = 0;
     if (!is_kernel) read.result_count = parse_parameters(&body);
     Function *function = declare_function(parser, take_name(parser));
+    if (!function->is_defined) body.declared = function;
     size_t parameter_count = parse_parameters(&body);
     if (!is_kernel) read.parameter_count = parameter_count;
     parse_limits(parser, &read);

@@ -1,14 +1,15 @@
-// Reads the names, types and lines of variables from the DWARF that -G puts in a module.
+// Reads the DWARF that -G puts in a module: the names, types and lines of variables, and the calls
+// that have been inlined.
 #include "base/arrays.h"
 #include "parser.h"
 
 #include <string.h>
 
 enum { ARRAY_TAG = 0x01, MEMBER_TAG = 0x0d, POINTER_TAG = 0x0f, REFERENCE_TAG = 0x10 };
-enum { SUBRANGE_TAG = 0x21 };
+enum { INLINED_TAG = 0x1d, SUBRANGE_TAG = 0x21 };
 enum { LOCATION = 0x02, NAME = 0x03, BYTE_SIZE = 0x0b, UPPER_BOUND = 0x2f, ABSTRACT_ORIGIN = 0x31 };
 enum { COUNT = 0x37, MEMBER_LOCATION = 0x38, DECLARED_FILE = 0x3a, DECLARED_LINE = 0x3b };
-enum { SPECIFICATION = 0x47, TYPE = 0x49 };
+enum { SPECIFICATION = 0x47, TYPE = 0x49, FIRST = 0x11, PAST = 0x12, CALL_FILE = 0x58, CALL_LINE = 0x59 };
 enum { ADDRESS_OPERATION = 0x03, PLUS_OPERATION = 0x23, HEADER_BYTES = 11, DEEPEST_TYPE = 64 };
 
 typedef struct Reader {
@@ -21,6 +22,8 @@ typedef struct Item {
     uint64_t tag, bytes, count, type, origin, file, line, offset;
     const char *name;
     Variable *variable;
+    const Mark *first, *past;
+    const Source *call; // The innermost inlined call that it is in.
     struct Item **children;
     size_t child_count;
     Shape *shape;
@@ -82,6 +85,8 @@ static bool take_attribute(Reader *reader, uint64_t attribute, uint64_t form, It
         if (attribute == NAME) item->name = text_of(name);
         return true;
     }
+    if (attribute == FIRST || attribute == PAST)
+        *(attribute == FIRST ? &item->first : &item->past) = table_pointer(&reader->section->marks, reader->at + 1);
     uint64_t value = FIXED[form] ? take_bytes(reader, FIXED[form]) : take_varying(reader);
     if (form == BLOCK1 || form == BLOCK2 || form == BLOCK4 || form == BLOCK) {
         take_location(reader, value,
@@ -92,8 +97,8 @@ static bool take_attribute(Reader *reader, uint64_t attribute, uint64_t form, It
     if (attribute == COUNT || attribute == UPPER_BOUND) item->count = value + (attribute != COUNT);
     if (attribute == TYPE) item->type = value;
     if (attribute == ABSTRACT_ORIGIN || attribute == SPECIFICATION) item->origin = value;
-    if (attribute == DECLARED_FILE) item->file = value;
-    if (attribute == DECLARED_LINE) item->line = value;
+    if (attribute == DECLARED_FILE || attribute == CALL_FILE) item->file = value;
+    if (attribute == DECLARED_LINE || attribute == CALL_LINE) item->line = value;
     return true;
 }
 
@@ -105,6 +110,26 @@ static void read_layouts(Debug *debug) {
         take_bytes(&reader, 1);
         while (take_varying(&reader)) take_varying(&reader);
         take_varying(&reader);
+    }
+}
+
+// The calls within this one come later, and claim their own instructions.
+static void note_inlined_call(Debug *debug, Item *item) {
+    if (!item->first || !item->past || item->first->function != item->past->function) return;
+    Source *call = NEW(Source);
+    *call = (Source){file_numbered(debug->parser, item->file), (int)item->line, 0, item->call};
+    item->call = call;
+    const Source *last = NULL;
+    Source *copy = NULL;
+    for (size_t i = item->first->index; i < item->past->index; i++) {
+        Instruction *instruction = &item->first->function->code[i];
+        if (!instruction->source) continue;
+        if (instruction->source != last) {
+            last = instruction->source;
+            copy = NEW(Source);
+            *copy = (Source){last->file, last->line, last->column, call};
+        }
+        instruction->source = copy;
     }
 }
 
@@ -123,11 +148,13 @@ static void read_items(Debug *debug) {
         if (layout.at-- == 0) return;
         Item *item = table_add(&debug->items, start)->pointer = NEW(Item);
         item->tag = take_varying(&layout);
+        if (depth > 0) item->call = open[depth - 1]->call;
         if (depth > 0) *PUSH(open[depth - 1]->children, open[depth - 1]->child_count) = item;
         if (take_bytes(&layout, 1)) *PUSH(open, depth) = item;
         for (uint64_t attribute = 0; (attribute = take_varying(&layout));) {
             if (!take_attribute(&reader, attribute, take_varying(&layout), item)) return;
         }
+        if (item->tag == INLINED_TAG) note_inlined_call(debug, item);
         if (item->variable) *PUSH(debug->placed, debug->placed_count) = item;
     }
 }

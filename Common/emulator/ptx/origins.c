@@ -9,7 +9,7 @@ enum { COPY_LOOP_REACH = 64 };
 // A register that is set once, as another register or a variable plus something.
 typedef struct Pointer {
     Origin origin;
-    size_t root; // The register that it lies a constant `distance` from.
+    uint64_t root; // Names what it lies a constant `distance` from.
     int64_t distance;
     bool is_data_only; // It is only ever stored.
 } Pointer;
@@ -24,6 +24,20 @@ static Origin origin_of(const Pass *pass, const Operand *operand) {
     if (operand->kind == REGISTER) return pass->pointers[operand->index].origin;
     if (operand->kind != VARIABLE) return (Origin){0};
     return (Origin){.variable = operand->variable->definition, .offset = (int64_t)operand->value};
+}
+
+static Pointer pointer_in(const Pass *pass, const Operand *operand) {
+    if (operand->kind == REGISTER) return pass->pointers[operand->index];
+    if (operand->kind == VARIABLE) return (Pointer){.root = (uintptr_t)operand->variable, .distance = (int64_t)operand->value};
+    return (Pointer){.root = ~operand->value};
+}
+
+static size_t scale_of(const Pass *pass, const Operand *index) {
+    if (index->kind != REGISTER || pass->uses[index->index].writes != 1) return 0;
+    const Instruction *writer = &pass->function->code[pass->uses[index->index].writer];
+    if (writer->operand_count != 3 || writer->operands[2].kind != IMMEDIATE) return 0;
+    uint64_t factor = writer->operands[2].value;
+    return is_named(writer->name, "mul") ? factor : is_named(writer->name, "shl") ? 1ull << factor % 64 : 0;
 }
 
 static void follow(Pass *pass, const Instruction *instruction) {
@@ -42,12 +56,13 @@ static void follow(Pass *pass, const Instruction *instruction) {
     pointer->origin = origin_of(pass, &operands[1]);
     if (operands[2].kind != IMMEDIATE) {
         pointer->origin.is_indexed = true;
+        pointer->origin.stride = scale_of(pass, &operands[2]);
         return;
     }
     if (!pointer->origin.is_indexed) pointer->origin.offset += (int64_t)operands[2].value;
-    if (operands[1].kind != REGISTER) return;
-    pointer->root = pass->pointers[operands[1].index].root;
-    pointer->distance = pass->pointers[operands[1].index].distance + (int64_t)operands[2].value;
+    Pointer base = pointer_in(pass, &operands[1]);
+    pointer->root = base.root;
+    pointer->distance = base.distance + (int64_t)operands[2].value;
 }
 
 static const Operand *address_of(const Instruction *instruction) {
@@ -70,7 +85,8 @@ static void find_data(Pass *pass) {
 }
 
 static bool only_copies(const Pass *pass, const Instruction *instruction) {
-    if (!is_named(instruction->name, "ld") || !address_of(instruction)) return false;
+    bool moves = is_named(instruction->name, "ld") || is_named(instruction->name, "st");
+    if (!moves || !address_of(instruction)) return false;
     for (unsigned k = 0; k < instruction->result_count; k++) {
         const Operand *result = &instruction->operands[k];
         if (result->kind != REGISTER || !pass->pointers[result->index].is_data_only) return false;
@@ -78,33 +94,33 @@ static bool only_copies(const Pass *pass, const Instruction *instruction) {
     return true;
 }
 
-// Where a load starts, counted from what it shares with the other loads of its struct.
-static int64_t start_of(const Pass *pass, const Instruction *load, uintptr_t *root) {
-    const Operand *address = address_of(load);
-    const Pointer *pointer = address->kind == REGISTER ? &pass->pointers[address->index] : NULL;
-    *root = pointer ? pointer->root : (uintptr_t)address->variable;
-    return (int64_t)address->offset + (pointer ? pointer->distance : (int64_t)address->value);
+// Where an access starts, counted from what it shares with the others of its struct.
+static int64_t start_of(const Pass *pass, const Instruction *access, uint64_t *root) {
+    const Operand *address = address_of(access);
+    Pointer pointer = pointer_in(pass, address);
+    *root = pointer.root;
+    return (int64_t)address->offset + pointer.distance;
 }
 
-// The loads of one statement, from one place, whose values are only stored again.
-static void find_copy(const Pass *pass, Instruction *load) {
-    const Instruction *first = load;
-    while (!first->starts_block && first[-1].source == load->source) first--;
+// The stores of one statement to one place, or its loads whose values are only stored again.
+static void find_copy(const Pass *pass, Instruction *access) {
+    const Instruction *first = access;
+    while (!first->starts_block && first[-1].source == access->source) first--;
     const Instruction *end = pass->function->code + pass->function->code_count;
-    uintptr_t root = 0;
-    int64_t own = start_of(pass, load, &root);
-    Origin *origin = &load->origin;
+    uint64_t root = 0;
+    int64_t own = start_of(pass, access, &root);
+    Origin *origin = &access->origin;
     for (const Instruction *other = first; other < end; other++) {
         if (is_named(other->name, "loop") &&
             other->operands[0].index == (size_t)(first - pass->function->code)) {
             origin->copy_start -= COPY_LOOP_REACH;
             origin->copy_end += COPY_LOOP_REACH;
         }
-        if (other->source != load->source) break;
-        uintptr_t other_root = 0;
-        if (!only_copies(pass, other)) continue;
+        if (other->source != access->source) break;
+        uint64_t other_root = 0;
+        if (!only_copies(pass, other) || other->name[0] != access->name[0]) continue;
         int64_t start = start_of(pass, other, &other_root) - own;
-        int64_t past = start + other->result_count * TYPES[type_in(other->name, 0)].bits / 8;
+        int64_t past = start + other->groups[other->name[0] == 's'] * TYPES[type_in(other->name, 0)].bits / 8;
         if (other_root != root) continue;
         if (start < origin->copy_start) origin->copy_start = start;
         if (past > origin->copy_end) origin->copy_end = past;
@@ -125,7 +141,7 @@ static bool sets_bits(const Pass *pass, const Instruction *load) {
     if (!mask || mask->operand_count != 3 || mask->operands[2].kind != IMMEDIATE) return false;
     const Instruction *merge = only_reader(pass, mask, "or");
     const Instruction *store = only_reader(pass, merge ? merge : mask, "st");
-    uintptr_t roots[2];
+    uint64_t roots[2];
     return store && address_of(store) &&
            start_of(pass, load, &roots[0]) == start_of(pass, store, &roots[1]) &&
            roots[0] == roots[1];

@@ -14,11 +14,17 @@ typedef struct Token {
     size_t length;
 } Token;
 
-// The bytes of a section of debug information. Each address in it is a variable's, or 0.
+// Where a label stands.
+typedef struct Mark {
+    Function *function;
+    size_t index;
+} Mark;
+
+// The bytes of a section of debug information. The addresses in it are 0, and known by offset.
 typedef struct Section {
     uint8_t *bytes;
     size_t count;
-    Table variables; // By one more than the offset.
+    Table variables, marks; // By one more than the offset.
 } Section;
 
 typedef struct Parser {
@@ -27,6 +33,7 @@ typedef struct Parser {
     jmp_buf *on_error;
     Module *module;
     Table symbols; // The module's Operands, by name.
+    Table marks;   // By name, if it has debug information.
     Table files;   // By one more than their numbers.
     Table sources; // The latest at each place, which `inlined_at` refers to.
     Section abbreviations, entries;
@@ -59,7 +66,7 @@ void finish_declaration(Parser *parser, Variable *variable, Type type);
 void parse_function(Parser *parser, bool is_kernel, bool is_visible);
 Function *declare_function(Parser *parser, Token name);
 
-// debug.c. Gives the variables their declarations.
+// debug.c. Gives the variables their declarations, and inlined code its calls.
 void read_declarations(Parser *parser);
 
 #endif

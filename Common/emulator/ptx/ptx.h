@@ -102,7 +102,8 @@ typedef struct Origin {
     const Variable *variable; // From whose address its own is computed, or null,
     int64_t offset;           // and the constant that is added before any index.
     bool is_indexed;
-    // A load that is part of copying a struct has the others within these bytes of its address.
+    size_t stride; // What the last index is multiplied by, if that is a constant; else 0.
+    // An access that is part of copying a struct has the others within these bytes of its address.
     int64_t copy_start, copy_end;
     bool sets_bits; // A load that only keeps the rest of a word while a bit field is set.
 } Origin;

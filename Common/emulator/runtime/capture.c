@@ -21,11 +21,9 @@ typedef struct Capture {
 static Capture *active;
 static _Thread_local enum cudaStreamCaptureMode threads_mode;
 
-static const char IN_DEFAULT_STREAM[] = "the default stream is used during a capture";
-static const char LAUNCH_IN_DEFAULT_STREAM[] = "a kernel is launched in the default stream during a capture";
 
 static cudaError_t spoil(Capture *capture, cudaError_t error, const char *what) {
-    if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, error, what);
+    if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, NULL, error, what);
     capture->spoiled = true;
     return outcome(error);
 }
@@ -58,7 +56,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMo
     if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
     if (mode > cudaStreamCaptureModeRelaxed) return outcome(cudaErrorInvalidValue);
     if (!stream) {
-        OBSERVE(capture_spoiled, NULL, cudaErrorStreamCaptureUnsupported,
+        OBSERVE(capture_spoiled, NULL, NULL, cudaErrorStreamCaptureUnsupported,
                 "the default stream cannot be captured");
         return outcome(cudaErrorStreamCaptureUnsupported);
     }
@@ -131,17 +129,21 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
 }
 
 // Work in the default stream would have to wait for captured work, which is not running.
-static cudaError_t vet_default_stream(const char *what) {
+static cudaError_t vet_default_stream(const Launch *launch) {
+    const char *what = launch ? "a kernel is launched in the default stream during a capture"
+                              : "the default stream is used during a capture";
     cudaError_t error = cudaSuccess;
     for (Capture *capture = active; capture; capture = capture->next) {
         if (!capture->blocking) continue;
-        error = spoil(capture, cudaErrorStreamCaptureImplicit, what);
+        error = outcome(cudaErrorStreamCaptureImplicit);
+        if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, launch ? launch->origin : NULL, error, what);
+        capture->spoiled = true;
     }
     return error;
 }
 
 cudaError_t vet_uncaptured(cudaStream_t stream, const char *what) {
-    if (!stream) return vet_default_stream(IN_DEFAULT_STREAM);
+    if (!stream) return vet_default_stream(NULL);
     if (!stream->capture) return cudaSuccess;
     return spoil(stream->capture, cudaErrorStreamCaptureUnsupported, what);
 }
@@ -183,12 +185,12 @@ cudaError_t vet_event(cudaEvent_t event) {
     if (!event->capture) return cudaSuccess;
     const char *what = "the event was last recorded in a capture, where it only marks an edge";
     if (event->capture->graph) return spoil(event->capture, cudaErrorCapturedEvent, what);
-    OBSERVE(capture_spoiled, event->capture->origin, cudaErrorInvalidValue, what);
+    OBSERVE(capture_spoiled, event->capture->origin, NULL, cudaErrorInvalidValue, what);
     return valid_if(false);
 }
 
 bool captures(cudaStream_t stream, Node node, cudaError_t *error) {
-    *error = stream ? cudaSuccess : vet_default_stream(node.launch ? LAUNCH_IN_DEFAULT_STREAM : IN_DEFAULT_STREAM);
+    *error = stream ? cudaSuccess : vet_default_stream(node.launch);
     if (!stream || !stream->capture) return *error != cudaSuccess;
     node.lane = stream->lane;
     if (stream->capture->spoiled) {
@@ -225,7 +227,7 @@ static cudaError_t vet_wait(cudaStream_t stream, cudaEvent_t event) {
         return spoil(ours, cudaErrorStreamCaptureIsolation,
                      "a captured stream waits for an event from outside the capture");
     }
-    return stream ? cudaSuccess : vet_default_stream(IN_DEFAULT_STREAM);
+    return stream ? cudaSuccess : vet_default_stream(NULL);
 }
 
 bool captures_wait(cudaStream_t stream, cudaEvent_t event, cudaError_t *error) {

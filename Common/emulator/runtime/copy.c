@@ -65,7 +65,7 @@ cudaError_t perform_copy(Copy copy) {
     return cudaSuccess;
 }
 
-// What cuemu/checked.h has said of the next copy's ends.
+// What cuemu_checked.h has said of the next copy's ends.
 static _Thread_local size_t known_rooms[2];
 
 void cuemu_note_rooms(size_t to, size_t from) {

@@ -166,24 +166,24 @@ static SERVICE(launch_buffer) {
 }
 
 // A copy is a child like any other, with a block for each row. It fills if it has no source.
-static const char COPY_KERNEL[] =
-    ".entry cudaMemcpyAsync(.param .align 8 .b8 all[64]) {\n"
-    "    .reg .b64 to, from, pitch, slice, width, row, layer, at, place;\n"
-    "    .reg .b32 byte;\n"
-    "    .reg .pred done, copies;\n"
-    "    cvt.u64.u32 row, %ctaid.x; cvt.u64.u32 layer, %ctaid.y; cvt.u64.u32 at, %tid.x;\n"
-    "    ld.param.u64 to, [all]; ld.param.u64 pitch, [all+8]; ld.param.u64 slice, [all+16];\n"
-    "    mad.lo.u64 to, row, pitch, to; mad.lo.u64 to, layer, slice, to;\n"
-    "    ld.param.u64 from, [all+24]; ld.param.u64 pitch, [all+32]; ld.param.u64 slice, [all+40];\n"
-    "    mad.lo.u64 from, row, pitch, from; mad.lo.u64 from, layer, slice, from;\n"
-    "    ld.param.u64 width, [all+48]; ld.param.u32 byte, [all+56];\n"
-    "    setp.gt.u32 copies, byte, 255;\n"
-    "next:\n"
-    "    setp.ge.u64 done, at, width; @done ret;\n"
-    "    add.u64 place, from, at; @copies ld.u8 byte, [place];\n"
-    "    add.u64 place, to, at; st.u8 [place], byte;\n"
-    "    add.u64 at, at, 32; bra next;\n"
-    "}\n";
+#define COPY_KERNEL(name) \
+    ".entry " name "(.param .align 8 .b8 all[64]) {\n" \
+    "    .reg .b64 to, from, pitch, slice, width, row, layer, at, place;\n" \
+    "    .reg .b32 byte;\n" \
+    "    .reg .pred done, copies;\n" \
+    "    cvt.u64.u32 row, %ctaid.x; cvt.u64.u32 layer, %ctaid.y; cvt.u64.u32 at, %tid.x;\n" \
+    "    ld.param.u64 to, [all]; ld.param.u64 pitch, [all+8]; ld.param.u64 slice, [all+16];\n" \
+    "    mad.lo.u64 to, row, pitch, to; mad.lo.u64 to, layer, slice, to;\n" \
+    "    ld.param.u64 from, [all+24]; ld.param.u64 pitch, [all+32]; ld.param.u64 slice, [all+40];\n" \
+    "    mad.lo.u64 from, row, pitch, from; mad.lo.u64 from, layer, slice, from;\n" \
+    "    ld.param.u64 width, [all+48]; ld.param.u32 byte, [all+56];\n" \
+    "    setp.gt.u32 copies, byte, 255;\n" \
+    "next:\n" \
+    "    setp.ge.u64 done, at, width; @done ret;\n" \
+    "    add.u64 place, from, at; @copies ld.u8 byte, [place];\n" \
+    "    add.u64 place, to, at; st.u8 [place], byte;\n" \
+    "    add.u64 at, at, 32; bra next;\n" \
+    "}\n"
 
 static cudaError_t copy_in_child(const Warp *warp, unsigned lane, Copy copy, uint64_t stream) {
     if (!copy.fills && copy.kind != cudaMemcpyDeviceToDevice && copy.kind != cudaMemcpyDefault)
@@ -192,7 +192,7 @@ static cudaError_t copy_in_child(const Warp *warp, unsigned lane, Copy copy, uin
     if (copy.objection) return device_outcome(warp, lane, copy.objection);
     const uint64_t all[] = {(uintptr_t)copy.to.start, copy.to.pitch, copy.to.slice, (uintptr_t)copy.from.start,
                             copy.from.pitch, copy.from.slice, copy.width, copy.fills ? copy.byte & 255 : 256};
-    Launch launch = {kernel_from(COPY_KERNEL), {(unsigned)copy.height, (unsigned)copy.depth, 1}, {WARP, 1, 1},
+    Launch launch = {kernel_from(copy.fills ? COPY_KERNEL("cudaMemsetAsync") : COPY_KERNEL("cudaMemcpyAsync")), {(unsigned)copy.height, (unsigned)copy.depth, 1}, {WARP, 1, 1},
                      .arguments = all};
     return launch_child(warp, lane, launch, stream);
 }

@@ -33,7 +33,8 @@ typedef struct RuntimeObserver {
 
     // A name for the program's call that is being made, which is kept as an `origin`.
     void *(*call_site)(void);
-    void (*capture_spoiled)(void *origin, cudaError_t error, const char *what);
+    // `origin` is the call that began it, and `call` the one that spoils it, or null for this one.
+    void (*capture_spoiled)(void *origin, void *call, cudaError_t error, const char *what);
 
     void (*launch_refused)(const Launch *launch, Refusal refusal);
     void (*launch_begins)(const Launch *launch, const Grid *grid);

@@ -1,4 +1,5 @@
 #include "fatbin.h"
+#include "base/arrays.h"
 #include "machine/machine.h"
 
 #include <elf.h>
@@ -35,6 +36,16 @@ Image find_image(const void *fatbin, ImageKind kind) {
         at += image->bytes + image->content_bytes;
     }
     return (Image){0};
+}
+
+extern const char __start_cuemu_optimized[] __attribute__((weak));
+extern const char __stop_cuemu_optimized[] __attribute__((weak));
+
+const void *next_optimized(const void *fatbin) {
+    const Header *header = fatbin;
+    const char *next = header ? (const char *)fatbin + round_up(header->bytes + header->content_bytes, 8)
+                              : __start_cuemu_optimized;
+    return next < __stop_cuemu_optimized ? next : NULL;
 }
 
 static void read_notes(Image cubin, const Elf64_Shdr *sections, const Elf64_Shdr *notes, const char *kernel,

@@ -24,4 +24,8 @@ typedef struct Resources {
 // Leaves what the machine code does not tell as it is.
 void read_resources(Image cubin, const char *kernel, Resources *resources);
 
+// Under --check, cuemu puts each file's optimized code in the program too. Gives the next such fat
+// binary, or the first after null; null after the last.
+const void *next_optimized(const void *fatbin);
+
 #endif

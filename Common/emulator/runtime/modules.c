@@ -161,6 +161,8 @@ static Kernel *prepare(Kernel *kernel, Function *function) {
     kernel->resources.shared_bytes = kernel->program->static_shared;
     if (kernel->binary && !function->module->is_debug)
         read_resources(find_image(kernel->binary->wrapper->data, CUBIN_IMAGE), kernel->symbol, &kernel->resources);
+    for (const void *fatbin = NULL; function->module->is_debug && (fatbin = next_optimized(fatbin));)
+        read_resources(find_image(fatbin, CUBIN_IMAGE), kernel->symbol, &kernel->resources);
     size_t shared = kernel->resources.shared_bytes;
     kernel->dynamic_shared_limit = shared < SHARED_PER_BLOCK ? SHARED_PER_BLOCK - shared : 0;
     table_add(&kernels, (uintptr_t)function)->pointer = kernel;
@@ -176,6 +178,21 @@ Kernel *kernel_named_by(const void *stand_in) {
         for (size_t k = 0; k < module->function_count; k++) {
             Function *function = module->functions[k]->definition;
             if (function->is_defined && strcmp(function->name, kernel->symbol) == 0) return prepare(kernel, function);
+        }
+    }
+    return NULL;
+}
+
+const Function *optimized_twin(const Kernel *kernel) {
+    static Table modules; // By fat binary.
+    for (const void *fatbin = NULL; (fatbin = next_optimized(fatbin));) {
+        Entry *entry = table_add(&modules, (uintptr_t)fatbin);
+        Image text = find_image(fatbin, PTX_IMAGE);
+        if (!entry->pointer) entry->pointer = parse_module(text.start, text.bytes);
+        const Module *module = entry->pointer;
+        for (size_t i = 0; i < module->function_count; i++) {
+            const Function *function = module->functions[i];
+            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0) return function;
         }
     }
     return NULL;

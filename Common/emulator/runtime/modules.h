@@ -13,7 +13,7 @@ typedef struct CUkern_st {
     Binary *binary;
     Function *function;
     const Program *program;
-    Resources resources; // Without registers if it was built with -G, which takes more of them.
+    Resources resources; // Those of its optimized code.
     size_t dynamic_shared_limit;
     int carveout;
 } Kernel;
@@ -32,6 +32,8 @@ Kernel *kernel_named_by(const void *stand_in);
 Kernel *kernel_at(uint64_t address);
 // For a kernel of the runtime's own.
 Kernel *kernel_from(const char *text);
+// For a kernel that was built with -G: its code without that, or null.
+const Function *optimized_twin(const Kernel *kernel);
 // The error that the real runtime gives for what is no kernel.
 cudaError_t no_kernel(const void *stand_in);
 

@@ -280,7 +280,7 @@ CASE(in_lambda) {
     });
 }
 
-#pragma nv_exec_check_disable
+// This needs --expt-relaxed-constexpr.
 template <class T>
 __host__ __device__ T larger(const T *values) {
     return std::max(values[0], values[8]); // in_std_max: out-of-bounds

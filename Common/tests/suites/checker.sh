@@ -14,7 +14,7 @@ run_case() {
 # run_cases SOURCE: compiles it, and runs the cases that it lists.
 run_cases() {
     program=$checked/$(basename "$1" .cu)
-    build/bin/cuemu --check -ICommon/tests/checker "$1" -o "$program" 2>"$program.log" &&
+    build/bin/cuemu --check --expt-relaxed-constexpr -ICommon/tests/checker "$1" -o "$program" 2>"$program.log" &&
         "$program" >"$program.cases" || return
     while read -r name; do run_case "$program" "$name"; done <"$program.cases"
 }
@@ -106,7 +106,7 @@ for source in Common/tests/checker/*.cu "$checked"/*.cu; do run_cases "$source" 
 wait
 for source in Common/tests/checker/*.cu "$checked"/*.cu; do judge_cases "$source"; done
 
-kinds=$(sed -n 's/^    \[[A-Z_]*\] = {"\([a-z-]*\)",.*/\1/p' Common/emulator/checker/report.c)
+kinds=$(sed -n 's/^    \[[A-Z_]*\] = {"\([a-z-]*\)",.*/\1/p' Common/emulator/tools/check/wording/causes.c)
 for kind in ${kinds:-none}; do
     folder=$checked/examples/$kind
     grep -E '^example\.cu:' "$folder/err" >"$scratch/err"

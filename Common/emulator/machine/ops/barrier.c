@@ -43,7 +43,7 @@ static void reduce(Block *block, uint32_t warps) {
 static void open_if_complete(Block *block, Barrier *barrier) {
     if (barrier->expected ? barrier->arrivals < barrier->expected : barrier->waiting != block->live)
         return;
-    TELL(barrier_opens, block, barrier->waiting, barrier->waiting == block->live);
+    if (barrier->waiting) TELL(barrier_opens, block, barrier->waiting, barrier->waiting == block->live);
     if (barrier->reduces) reduce(block, barrier->waiting);
     EACH_LANE(index, barrier->waiting) {
         Warp *warp = &block->warps[index];
@@ -63,7 +63,7 @@ static Barrier *arrive(Warp *warp, const Path *path) {
     Barrier *barrier = warp->block->barriers;
     if (!(op->flags & IS_PLAIN_BARRIER)) {
         barrier += operand(warp, path, 0, lane) % BARRIERS;
-        barrier->expected = op->offset ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
+        barrier->expected = op->flags & COUNTS_THREADS ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
         barrier->reduces |= op->variant != 0;
     }
     barrier->arrivals++;
@@ -101,13 +101,12 @@ static const Op *pass(const Op *op, Warp *warp) {
     return op + 1;
 }
 
-// `offset` says whether it has a count of threads.
 static bool bind_barrier(Linker *linker, Op *op) {
     (void)linker;
     op->variant = variant_among(op, "popc and or");
-    op->offset = last_operand(op) > (op->variant != 0);
+    if (last_operand(op) > (op->variant != 0)) op->flags |= COUNTS_THREADS;
     const Operand *number = op->instruction->operands;
-    if (!op->variant && !op->offset && number->kind == IMMEDIATE && number->value == 0)
+    if (last_operand(op) == 0 && number->kind == IMMEDIATE && number->value == 0)
         op->flags |= IS_PLAIN_BARRIER;
     op->run = has_part(op->instruction->name, "arrive") ? pass : wait;
     return true;

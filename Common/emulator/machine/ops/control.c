@@ -67,6 +67,7 @@ static bool bind_branch(Linker *linker, Op *op) {
 
 static const Op *jump_by_table(const Op *op, Warp *warp) {
     const Instruction *instruction = op->instruction;
+    warp->op = op;
     EACH_LANE(lane, warp->lanes) {
         uint32_t which = (uint32_t)value_of(warp, op->slots[0], lane);
         if (which >= instruction->operand_count - 1) raise_fault(warp, ILLEGAL_INSTRUCTION);
@@ -220,7 +221,6 @@ static bool bind_call(Linker *linker, Op *op) {
 
 static const Op *trap(const Op *op, Warp *warp) {
     warp->op = op;
-    TELL(traps, warp);
     raise_fault(warp, TRAPPED);
 }
 

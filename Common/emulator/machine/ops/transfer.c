@@ -97,21 +97,10 @@ static const Op *told_access(const Op *op, Warp *warp) {
     access.lanes = warp->lanes;
     access.action = op->action;
     access.bytes = op->bytes;
-    access.dropped = 0;
     find_addresses(op, warp, access.addresses);
     if (op->flags & RELEASES) TELL(fence, warp, !(op->flags & IN_BLOCK));
     machine_observer.accessing(&access);
-    Lanes kept = warp->kept;
-    warp->lanes &= ~access.dropped;
-    warp->kept |= access.dropped;
-    if (warp->lanes) op->unobserved(op, warp);
-    warp->lanes = access.lanes;
-    warp->kept = kept;
-    EACH_LANE(lane, op->address ? access.dropped : 0) {
-        char poison[32];
-        fill_with_poison(poison, sizeof poison);
-        set_elements(op, warp, lane, poison);
-    }
+    op->unobserved(op, warp);
     if (writes(op->action)) TELL(stored, &access);
     return op + 1;
 }

@@ -177,13 +177,16 @@ static Lanes lanes_calling(const Warp *warp, const Op *op) {
     return lanes;
 }
 
-// The waiting lanes of this call whose partners all wait there too, and theirs.
+// The waiting lanes of this call whose partners all wait there too, with the same mask.
 static Lanes lanes_ready(const Warp *warp, const Op *op) {
     Lanes ready = lanes_calling(warp, op);
     for (Lanes before = 0; ready != before;) {
         before = ready;
         EACH_LANE(lane, before) {
-            if (warp->masks[lane] & warp->live & ~ready) ready &= ~(1u << lane);
+            EACH_LANE(other, warp->masks[lane] & warp->live) {
+                if (!(ready >> other & 1) || warp->masks[other] != warp->masks[lane])
+                    ready &= ~(1u << lane);
+            }
         }
     }
     return ready;
@@ -212,7 +215,8 @@ void break_call_deadlock(Warp *warp) {
         raise_fault(warp, TRAPPED);
     }
     Lanes partners = lanes_calling(warp, path->op);
-    machine_observer.call_deadlock(warp, lane, warp->masks[lane] & warp->live & ~partners);
+    Lanes absent = warp->masks[lane] & warp->live & ~partners;
+    if (absent) machine_observer.call_deadlock(warp, lane, absent);
     complete(warp, path->op, partners);
     warp->block->ready |= 1u << warp->index;
 }

@@ -1,0 +1,145 @@
+// A kernel's accesses that are outside what they mean, and the other faults that end a launch.
+#include "host_code.h"
+#include "kernel_code.h"
+#include "runtime/pages.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { NULL_REACH = 1 << 24, WIDEST_STRIDE = 256, HEAP_SLACK = 64 };
+
+// A pointer that is made from an array's name may be meant to leave it.
+static bool is_indexed_at(const char *name, const Site *site) {
+    const char *line = *name ? text_of_line(source_of(site, 0)) : "";
+    for (const char *at = line; *at && (at = strstr(at, name)); at++) {
+        bool starts_word = at == line || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
+        if (starts_word && at[strlen(name)] == '[') return true;
+    }
+    return false;
+}
+
+// Looks among declarations that start at `start` for the array that holds the origin's offset.
+static void search_array(Site *site, const Declaration *all, size_t count, size_t start, bool counts) {
+    size_t offset = (size_t)site->op->instruction->origin.offset;
+    for (const Declaration *each = all; each < all + count && !site->array; each++) {
+        const Shape *shape = each->shape;
+        if (offset - (start + each->offset) >= shape->bytes) continue;
+        if (!shape->element) {
+            search_array(site, shape->members, shape->member_count, start + each->offset, true);
+        } else if (counts && is_indexed_at(each->name, site)) {
+            site->array = each;
+            site->array_offset = start + each->offset;
+        }
+    }
+}
+
+static const Region *region_of_variable(const Warp *warp, const Variable *variable) {
+    if (!variable || variable->space >= LOCAL) return NULL;
+    if (variable->space == SHARED) return shared_named(warp->block->observed, variable);
+    return region_near(variable->address);
+}
+
+bool find_array(const Warp *warp, Site *site, Region *array) {
+    const Origin *origin = &site->op->instruction->origin;
+    const Variable *variable = origin->variable;
+    if (!site->is_examined && origin->is_indexed && variable && variable->space != PARAMETER)
+        search_array(site, variable->declarations, variable->declaration_count, 0, variable->space == LOCAL);
+    site->is_examined = true;
+    if (!site->array) return false;
+    const Region *whole = region_of_variable(warp, variable);
+    uint64_t start = whole ? whole->start : SPACE_START(LOCAL) + warp->frame->local_start + variable->address;
+    *array = (Region){.start = start + site->array_offset,
+                      .bytes = site->array->shape->bytes,
+                      .home = whole ? whole->home : IN_LOCAL,
+                      .declaration = site->array};
+    return true;
+}
+
+void report_invalid(Finding finding) {
+    const Region *region = finding.region;
+    finding.other_site = region->freed_at;
+    finding.cause = region->freed_at                    ? USES_FREED
+                    : region->home == IN_DYNAMIC_SHARED ? OUTSIDE_DYNAMIC_SHARED
+                    : region->home == IN_SHARED         ? OUTSIDE_SHARED
+                                                        : OUTSIDE_BUFFER;
+    report(finding);
+}
+
+// An unsigned index of -1 lands 2^32 elements past the buffer, wherever that may be.
+static const Region *probable_region(const Touch *touch) {
+    const Region *last = touch->site->last_region;
+    if (last && !last->freed_at) return last;
+    for (uint64_t stride = 1; stride <= WIDEST_STRIDE; stride *= 2) {
+        const Region *region = region_near(touch->address - (stride << 32));
+        if (region && !region->freed_at) return region;
+    }
+    return NULL;
+}
+
+static void report_host_memory(Finding finding) {
+    const Symbol *symbol = symbol_at(finding.address);
+    finding.figures[0] = heap_block(finding.address, HEAP_SLACK).bytes;
+    finding.cause = finding.figures[0] ? USES_HOST_HEAP : USES_HOST_VARIABLE;
+    if ((finding.region = region_of_symbol(symbol))) {
+        finding.cause = USES_NAME_AS_POINTER;
+        finding.address += finding.region->start - (uintptr_t)symbol->start;
+    }
+    report(finding);
+}
+
+// The margins of a region are real memory, so the launch can go on after an access to them.
+void report_stray(const Warp *warp, Touch touch) {
+    const Variable *variable = touch.site->op->instruction->origin.variable;
+    const Region *named = region_of_variable(warp, variable);
+    const void *pointer = (const void *)(uintptr_t)touch.address;
+    Finding finding = {OUTSIDE_EVERYTHING, touch.site, .party = party_of(touch.thread, touch.site->action),
+                       .region = named ? named : touch.region, .address = touch.address,
+                       .element = touch.element};
+    bool is_global = space_of(touch.address) == GLOBAL;
+    if (!finding.region && is_global && is_mapped(pointer) && !is_reserved(pointer)) {
+        report_host_memory(finding);
+    } else if (finding.region || (is_global && (finding.region = probable_region(&touch)))) {
+        report_invalid(finding);
+    } else {
+        if (touch.address < NULL_REACH) finding.cause = THROUGH_NULL;
+        report(finding);
+    }
+    if (!touch.region) raise_fault(warp, ILLEGAL_ADDRESS);
+}
+
+static void report_of_warp(Cause cause, const Warp *warp, unsigned lane) {
+    report((Finding){cause, site_of(warp), .party = party_of(thread_of(warp, lane), warp->op->action)});
+}
+
+static void divides_by_zero(const Warp *warp, unsigned lane) {
+    report_of_warp(DIVIDES_BY_ZERO, warp, lane);
+}
+
+static void stack_overflows(const Warp *warp) {
+    report_of_warp(STACK_OVERFLOWS, warp, first_lane(warp->lanes));
+}
+
+static void calls_nothing(const Warp *warp) {
+    report_of_warp(CALLS_NO_FUNCTION, warp, first_lane(warp->lanes));
+}
+
+// grid.sync() traps if the launch has given it no counter. Most faults of an access have been
+// reported by now; those in a thread's own memory and in printf have not.
+static void faults(const Warp *warp, Fault fault) {
+    const CheckedLaunch *launch = thread_of(warp, 0).block->launch;
+    const Source *source = warp->frame->call ? warp->frame->call->instruction->source : NULL;
+    if (fault == TRAPPED && !launch->launch.cooperative && source && source->file->is_library &&
+        strstr(source->file->path, "cooperative_groups") && is_named(warp->op->instruction->name, "trap")) {
+        report((Finding){NOT_COOPERATIVE, launch->site, site_of(warp), .name = launch->launch.kernel->name});
+    }
+    if (site_of(warp)->reported & ~(1u << UNINITIALIZED)) return;
+    if (fault == ILLEGAL_ADDRESS) report_of_warp(OUTSIDE_EVERYTHING, warp, first_lane(warp->lanes));
+    if (fault == MISALIGNED_ADDRESS) report_of_warp(PRIVATE_MISALIGNED, warp, first_lane(warp->lanes));
+}
+
+void watch_faults(MachineObserver *observer) {
+    observer->divides_by_zero = divides_by_zero;
+    observer->stack_overflows = stack_overflows;
+    observer->calls_nothing = calls_nothing;
+    observer->faults = faults;
+}

@@ -1,0 +1,86 @@
+#include "findings.h"
+#include "cuemu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct Held {
+    Finding finding;
+    Region region;
+} Held;
+
+typedef struct Printed {
+    Kind kind;
+    const Source *source;
+} Printed;
+
+static Finding *held;
+static uint64_t order = 2;
+static Printed *printed;
+static size_t printed_count;
+
+Finding *report_again(Finding finding) {
+    Held *kept = NEW(Held);
+    if (finding.region) {
+        kept->region = *finding.region;
+        finding.region = &kept->region;
+    }
+    finding.order = order;
+    finding.next = held;
+    order += 2; // Leaves room for a cause to go before its effects.
+    kept->finding = finding;
+    return held = &kept->finding;
+}
+
+Finding *report(Finding finding) {
+    if (is_reported(finding.site, kind_of(finding.cause))) return NULL;
+    finding.site->reported |= 1u << kind_of(finding.cause);
+    return report_again(finding);
+}
+
+Finding *held_findings(void) {
+    return held;
+}
+
+uint64_t next_order(void) {
+    return order;
+}
+
+// Several sites may share a line.
+static bool is_first_on_line(const Finding *finding) {
+    Printed own = {kind_of(finding->cause), source_of(finding->site, finding->skip)};
+    for (size_t i = 0; i < printed_count; i++) {
+        if (printed[i].kind == own.kind && is_same_line(printed[i].source, own.source)) return false;
+    }
+    *PUSH(printed, printed_count) = own;
+    return true;
+}
+
+static bool goes_before(const Finding *one, const Finding *other) {
+    if (one->order != other->order) return one->order < other->order;
+    return one->site->serial <= other->site->serial;
+}
+
+void print_findings(void) {
+    while (held) {
+        Finding **first = &held;
+        for (Finding **link = &held; *link; link = &(*link)->next) {
+            if (goes_before(*link, *first)) first = link;
+        }
+        Finding *finding = *first;
+        *first = finding->next;
+        if (!(finding->unless && *finding->unless) && is_first_on_line(finding)) {
+            cuemu_errors_found += kind_of(finding->cause) != LEAK;
+            print_finding(finding);
+        }
+        free(finding);
+    }
+}
+
+void conclude(void) {
+    print_findings();
+    fflush(NULL);
+    if (cuemu_errors_found == 0) return;
+    print_error_count(cuemu_errors_found);
+    _Exit(1);
+}

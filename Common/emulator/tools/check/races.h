@@ -1,0 +1,23 @@
+// Races among accesses that are within their regions.
+#ifndef CUEMU_CHECK_RACES_H
+#define CUEMU_CHECK_RACES_H
+
+#include "findings.h"
+
+// One thread's part in a warp's access.
+typedef struct Touch {
+    Thread thread;
+    Site *site;
+    Region *region;
+    uint64_t address;
+    unsigned bytes;
+    size_t element; // As a finding has it.
+    bool changes;   // A write that has left another value than was there.
+} Touch;
+
+// races.c. Compares the access with the earlier ones to its words, and remembers it.
+void check_order(const Touch *touch);
+// race_findings.c
+void report_race(const Touch *touch, Cell rival);
+
+#endif

@@ -1,0 +1,71 @@
+// Places in the program: where an access or a call stands, and the line of source that that means.
+#ifndef CUEMU_CHECK_SITES_H
+#define CUEMU_CHECK_SITES_H
+
+#include "machine/events.h"
+
+// One clock for the whole program. It advances whenever something could order two accesses.
+typedef uint64_t Time;
+Time now(void);
+Time tick(void);
+
+static inline void raise_to(Time *time, Time other) {
+    if (other > *time) *time = other;
+}
+
+// An instruction of a kernel or a return address of the host, together with the calls that led to
+// it. There is one Site for each such chain.
+typedef struct Site {
+    const Op *op;
+    const void *pc;
+    struct Site *caller; // Null for the outermost.
+    unsigned depth;
+    unsigned serial;   // Sites are numbered as they first run.
+    unsigned reported; // A bit for each Kind.
+
+    // Of an access.
+    unsigned number;
+    Action action;
+    struct Region *last_region;
+    bool seeds_atomic;    // Its plain read feeds an atomicCAS, atomicMin or atomicMax on that word.
+    bool races_an_atomic; // Reported as such, unless it seeds one.
+    bool excused;         // It reads unwritten memory only through a race.
+    bool releases;        // Its volatile store has followed a fence.
+    bool stores_data;     // Its volatile store has filled unwritten memory, so it is no flag.
+    bool updates;         // Its volatile store completes a read on the same line, as in +=.
+    Time phase;           // The last stretch between barriers in which it ran,
+    unsigned leader;      // and the first thread to run it then.
+    // By lane: one more than a lane whose store here it has repeated. They hold for one warp.
+    uint8_t twins[WARP];
+    uint64_t twins_key;
+    bool knows_vector, is_vector; // Whether it is part of one access in the optimized code.
+    // The array that it names, if the address alone would not show an overrun of it.
+    bool is_examined;
+    const Declaration *array;
+    size_t array_offset; // In its variable.
+
+    // Of a shuffle.
+    int probes; // Launches in which its undefined results were followed up.
+    Time probed_launch;
+} Site;
+
+enum { MAX_ACCESS_SITES = 1 << 16 };
+extern Site *access_sites[MAX_ACCESS_SITES]; // By number.
+
+Site *site_in(Frame *frame, const Op *op);
+// That of the host code that is running.
+Site *host_site(void);
+// A site of its own for what an instruction or a call of the runtime does in this way.
+Site *access_site(Site *place, Action action);
+
+static inline Site *site_of(const Warp *warp) {
+    return site_in(warp->frame, warp->op);
+}
+
+// The innermost line in the program's own files, after passing over `skip` of them; else null.
+const Source *source_of(const Site *site, int skip);
+bool is_same_line(const Source *one, const Source *other);
+// The text of that line without its indentation, or an empty string. Lasts until the next call.
+const char *text_of_line(const Source *source);
+
+#endif

@@ -1,0 +1,98 @@
+// What the checker knows of the running launch: its blocks, warps and threads.
+#ifndef CUEMU_CHECK_THREADS_H
+#define CUEMU_CHECK_THREADS_H
+
+#include "regions.h"
+
+// What the thread that launched a child had waited for.
+typedef struct Birth {
+    Time time, barrier, grid_barrier, lanes_seen[WARP];
+    uint64_t block;
+    unsigned rank;
+} Birth;
+
+// A grid. It lasts until the host's next launch.
+typedef struct CheckedLaunch {
+    Launch launch;
+    Site *site;
+    Time start;
+    Time settled; // Every access before this time is ordered before it.
+    Time grid_barrier;
+    uint64_t grid_arrivals;
+    uint64_t progress; // Counts changes of memory, and threads that begin or end.
+
+    const struct CheckedLaunch *parent; // Null for the host's launch, which has none of the rest.
+    size_t depth;
+    Birth birth;
+    Handle stream;             // 0 for a tail launch.
+    const struct Waits *waits; // Of its stream, through events.
+    Time acquired;             // By the threads that launched it and its ancestors.
+    bool follows_all;          // Only tail launches lead to it.
+} CheckedLaunch;
+
+// For order.c. No time of an earlier block can pass for one of this, except `acquired`.
+typedef struct WarpOrder {
+    Time all_synced;
+    Time (*seen)[WARP];   // By lane: each other lane's accesses before this time come before its.
+    Time published[WARP]; // The lane's accesses before this time are fenced for its block.
+    Time last_sync[WARP], acquired[WARP];
+    Lanes fenced;
+} WarpOrder;
+
+// For masks.c: a call that a lane made without some lanes of its mask, and where those went.
+typedef struct LaneCalls {
+    Site *call, *last_access;
+    Site *lonely_call, *their_access, *their_call;
+    Lanes absent;
+} LaneCalls;
+
+// For hang.c.
+typedef struct WarpLoops {
+    uint64_t progress, idle_turns, snapshot;
+    bool is_stuck;
+    uint64_t polled, repeated_polls;
+    bool has_polled; // In this turn.
+} WarpLoops;
+
+typedef struct CheckedWarp {
+    WarpOrder order;
+    WarpLoops loops;
+    Lanes remembering; // Those whose `lanes` hold anything.
+    LaneCalls lanes[WARP];
+} CheckedWarp;
+
+typedef struct CheckedBlock {
+    CheckedLaunch *launch;
+    uint64_t number;
+    Time barrier;      // All of its accesses before this time are ordered before those after.
+    Time run_start;    // When it last got the worker.
+    bool fenced;       // Some thread fenced before the last barrier.
+    bool has_acquired; // Some thread has.
+    uint64_t order_at_barrier;
+    Region *shared; // Its variables, in the order of their addresses; the last is the dynamic one.
+    size_t shared_count;
+    struct CheckedBlock *next_spare;
+    CheckedWarp warps[MAX_BLOCK_THREADS / WARP];
+} CheckedBlock;
+
+typedef struct Thread {
+    CheckedBlock *block;
+    unsigned rank;
+} Thread;
+
+static inline Thread thread_of(const Warp *warp, unsigned lane) {
+    return (Thread){warp->block->observed, rank_in_block(warp, lane)};
+}
+
+static inline CheckedWarp *checked_warp(const Warp *warp) {
+    return &((CheckedBlock *)warp->block->observed)->warps[warp->index];
+}
+
+// blocks.c
+CheckedBlock *begin_block(CheckedLaunch *launch, Block *block);
+void end_block(Block *block);
+// The variable whose margins hold an address of shared memory; null in what the system keeps.
+Region *shared_near(const CheckedBlock *block, uint64_t address);
+Region *shared_named(const CheckedBlock *block, const Variable *variable);
+
+#endif
