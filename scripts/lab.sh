@@ -7,6 +7,11 @@ goal=$1
 shift
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd -P)
 
+if [ "$(uname -s 2>/dev/null)" = Darwin ]; then
+    echo 'error: macOS has no nvcc; open the lab in its dev container (Blogs/manual/platforms.md)' >&2
+    exit 2
+fi
+
 for part in variables gpu toolchain doctor dist exercises file count profile report book mine try progress install; do
     # shellcheck source=/dev/null
     . "$root/scripts/lab/$part.sh"

@@ -1,5 +1,4 @@
-// The system calls of the test programs. Define _XOPEN_SOURCE and _DARWIN_C_SOURCE before any
-// include.
+// The system calls of the test programs. Define _XOPEN_SOURCE before any include.
 //
 // outcome_of(reader, path) returns the one line of the reader's refusal, "accepted" or "a crash".
 // in_temporary_folder(tests) runs them in a new folder, and returns a status for main.

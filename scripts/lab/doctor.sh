@@ -17,7 +17,7 @@ examine_compilers() {
     if ! (find_host_compilers) 2>"$scratch/log"; then
         fact compilers missing
         cause=$(sed 's/^error: //; s/: the lab needs.*//' "$scratch/log")
-        fix='install a C and a C++ compiler: apt install g++, dnf install gcc-c++ or xcode-select --install'
+        fix='install a C and a C++ compiler: apt install g++ or dnf install gcc-c++'
         finding
         return 1
     fi

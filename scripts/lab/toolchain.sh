@@ -102,7 +102,7 @@ refuse_architecture() {
 build() {
     target=$1
     shift
-    export CUEMU_NVCC="${CUEMU_NVCC:-$nvcc}"
+    export CUEMU_NVCC="${CUEMU_NVCC:-$(command -v -- "$nvcc")}"
     set -- -C "$root" -f Common/make/build.mk -r -s --no-print-directory ${1:+-I "$1"} "$target" \
         "FOLDERS=$*" "VARIANT=$variant" "CC=$c_compiler" "CXX=$cxx_compiler" "NVCC=$nvcc" \
         "ARCH_FLAGS=$arch_flags" "EXTRA_FLAGS=$extra_flags" "WERROR=$werror" \

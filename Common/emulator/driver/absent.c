@@ -43,6 +43,22 @@ static const char LEGACY_NAMES[] =
     "kernelExecTimeoutEnabled deviceOverlap maxTexture1DLinear __shfl __shfl_up __shfl_down "
     "__shfl_xor __ballot __any __all";
 
+// By what an error of nvcc's says, and what the line that it quotes has.
+static const struct {
+    const char *error, *code, *advice;
+} ADVICE[] = {
+    {"a variable length array cannot have static", "shared",
+     "a __shared__ array needs a constant size; or declare it extern, and give its bytes as the launch's third parameter"},
+    {"incomplete type", "shared",
+     "a __shared__ array without a size must be declared extern; the launch's third parameter then gives its bytes"},
+    {"initializer not allowed for __shared__", "",
+     "a __shared__ variable cannot have an initializer; let one thread assign it, then call __syncthreads()"},
+    {"function(\"cudaDeviceSynchronize\") from", "",
+     "since CUDA 12 a kernel cannot call cudaDeviceSynchronize; launch what must follow into cudaStreamTailLaunch"},
+    {"a __global__ function call must be configured", "", "this kernel is called without <<<grid, block>>>"},
+    {"a host function call cannot be configured", "", "this function is launched, but it is not declared __global__"},
+};
+
 static bool starts_with_any(const char *text, const char *list) {
     Words starts = {0};
     add_split(&starts, list, " ");
@@ -88,11 +104,15 @@ const char *in_usual_form(const char *messages) {
     return text;
 }
 
+static const char *line_start(const char *messages, const char *at) {
+    while (at > messages && at[-1] != '\n') at--;
+    return at;
+}
+
 // Keeps the place that the messages give in front of `mark`.
 static void refuse(const char *messages, const char *mark, const char *feature, const char *advice) {
     const char *end = strstr(messages, mark);
-    const char *start = end;
-    while (start > messages && start[-1] != '\n') start--;
+    const char *start = line_start(messages, end);
     fail("%.*serror: the emulator does not have %s; %s", (int)(end - start), start, feature,
          advice ? advice : "this file needs nvcc and a GPU");
 }
@@ -115,6 +135,20 @@ void refuse_absent_feature(const char *messages) {
                format("%s (%.*s)", ABSENT[i].feature, (int)strcspn(header, ":'"), header),
                ABSENT[i].advice);
     }
+}
+
+const char *advice_on(const char *messages) {
+    const char *advice = "";
+    for (size_t i = 0; i < sizeof ADVICE / sizeof *ADVICE; i++) {
+        const char *error = strstr(messages, ADVICE[i].error);
+        if (!error) continue;
+        const char *next = error + strcspn(error, "\n");
+        if (!strstr(format("%.*s", (int)strcspn(next + (*next != 0), "\n") + 1, next), ADVICE[i].code)) continue;
+        const char *line = line_start(messages, error);
+        const char *mark = strstr(line, "error");
+        advice = format("%s%.*snote: %s\n", advice, (int)(mark && mark < error ? mark - line : 0), line, ADVICE[i].advice);
+    }
+    return advice;
 }
 
 bool misses_legacy_name(const char *messages) {

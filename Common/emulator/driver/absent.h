@@ -9,6 +9,8 @@ const char *in_usual_form(const char *messages);
 
 // Ends the process with one line, if the messages come of something that the emulator lacks.
 void refuse_absent_feature(const char *messages);
+// Notes for the errors that beginners meet most, each on a line.
+const char *advice_on(const char *messages);
 // Whether an error names something of cuemu_legacy.h.
 bool misses_legacy_name(const char *messages);
 

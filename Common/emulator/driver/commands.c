@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 Words command_for(const char *compiler) {
     Words command = {0};
@@ -35,7 +36,7 @@ const char *attempt(const Options *options, const Words *command) {
 
 void give_up(const Options *options, const char *messages) {
     if (!options->verbose) refuse_absent_feature(messages);
-    fputs(messages, stderr);
+    fprintf(stderr, "%s%s", messages, advice_on(messages));
     exit(1);
 }
 
@@ -62,7 +63,12 @@ const char *installed(const char *part) {
     return path;
 }
 
+// The toolkit in use must not be among those that are put behind it.
 void add_emulator_headers(Words *command) {
+    for (size_t i = 0; i + 1 < command->count; i++) {
+        const char *folder = strcmp(command->items[i], "-idirafter") ? NULL : realpath(command->items[i + 1], NULL);
+        if (folder && strcmp(folder, toolkit()->headers) == 0) command->items[i] = "-I";
+    }
     add_split(command, "-D__CUEMU__ -isystem", " ");
     add_word(command, installed("include/cuemu"));
     add_word(command, format("-I%s", toolkit()->headers));

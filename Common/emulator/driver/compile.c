@@ -9,7 +9,7 @@
 
 static void add_host_flags(const Options *options, Words *command) {
     // CUDA code reads memory through vector types freely. The lines are for messages at run time.
-    add_split(command, "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1", " ");
+    add_split(command, "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1 -fno-optimize-sibling-calls", " ");
     if (options->shared) add_word(command, "-fPIC");
     add_words(command, &options->compile_flags);
     add_emulator_headers(command);
@@ -26,7 +26,7 @@ static Words host_command(const Options *options, Language language, const Words
     if (language == CUDA) {
         add_split(&command,
                   "-D__CUDACC__ -D__CUDA_ARCH__=900 -D__CUDA_ARCH_LIST__=900 "
-                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK -include cuda_runtime.h",
+                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -include cuda_runtime.h",
                   " ");
         if (options->relocatable) add_word(&command, "-D__CUDACC_RDC__");
     }
@@ -91,7 +91,7 @@ static bool is_clang(const char *compiler) {
 // The sanitizer only supplies the calls by which the checker sees what host code touches.
 static void add_checking_flags(const Options *options, Words *flags) {
     add_split(flags,
-              "-Og -g2 -U_FORTIFY_SOURCE -fno-optimize-sibling-calls -fno-builtin-memcpy "
+              "-DCUEMU_OBSERVED -Og -g2 -U_FORTIFY_SOURCE -fno-builtin-memcpy "
               "-fno-builtin-memmove -fno-builtin-memset -fsanitize=thread",
               " ");
     add_split(flags,
@@ -155,6 +155,7 @@ static const char *run_nvcc(const Options *options, const Words *common, const c
 
 static void compile_cuda(const Options *options, const char *source, const char *object) {
     Words command = nvcc_command(options);
+    size_t standard = command.count;
     add_word(&command, nvcc_standard(options->cxx_standard));
     add_words(&command, &options->device_flags);
     if (options->relocatable) add_word(&command, "-rdc=true");
@@ -173,6 +174,9 @@ static void compile_cuda(const Options *options, const char *source, const char 
         } else if (!options->strict && !has_legacy_names && misses_legacy_name(messages)) {
             has_legacy_names = true;
             add_split(&command, "-include cuemu_legacy.h", " ");
+        } else if (!options->strict && strcmp(command.items[standard], "-std=c++17") < 0 &&
+                   strstr(messages, "requires at least C++ 17")) {
+            command.items[standard] = "-std=c++17";
         } else {
             give_up(options, messages);
         }

@@ -9,10 +9,13 @@
 #include <string.h>
 #include <unistd.h>
 
+// Names by which such objects are known.
+static const char RELOCATABLE[] = "__nv_relfatbin", DEVICE_LINKED[] = "__cudaPrelinkedFatbins";
+
 // The first of the files that has this text; else null.
 static const char *first_with(const Words *files, const char *text) {
     for (size_t i = 0; i < files->count; i++) {
-        if (*files->items[i] != '-' && mentions(files->items[i], text)) return files->items[i];
+        if (mentions(files->items[i], text)) return files->items[i];
     }
     return NULL;
 }
@@ -25,42 +28,39 @@ static void refuse_unchecked(const Words *objects) {
              launching);
 }
 
-// The archives that -l names in the folders of -L.
-static Words named_archives(const Words *flags) {
-    Words archives = {0};
-    for (size_t i = 0; i < flags->count; i++) {
-        for (size_t k = 0; starts_with(flags->items[i], "-l") && k + 1 < flags->count; k++) {
-            const char *path = format("%s/lib%s.a", flags->items[k + 1], flags->items[i] + 2);
-            if (strcmp(flags->items[k], "-L") == 0 && exists(path)) add_word(&archives, path);
+// The objects and archives of a command, with those that -l names in the folders of -L.
+static Words files_in(const Words *command) {
+    Words files = {0};
+    for (const char **word = command->items; *word; word++) {
+        if (ends_with(*word, ".o") || ends_with(*word, ".a")) add_word(&files, *word);
+        for (const char **other = command->items; starts_with(*word, "-l") && *other; other++) {
+            if (!starts_with(*other, "-L")) continue;
+            const char *path = format("%s/lib%s.a", (*other)[2] ? *other + 2 : other[1], *word + 2);
+            if (exists(path)) add_word(&files, path);
         }
     }
-    return archives;
-}
-
-static Words relocatable_among(const Options *options, const Words *objects) {
-    Words files = named_archives(&options->link_flags);
-    add_words(&files, objects);
-    Words relocatable = {0};
-    for (size_t i = 0; i < files.count; i++) {
-        if (mentions(files.items[i], "__nv_relfatbin")) add_word(&relocatable, files.items[i]);
-    }
-    return relocatable;
+    return files;
 }
 
 void link_device_code(const Options *options, const Words *objects, const char *output) {
     Words command = nvcc_command(options);
     add_split(&command, "-dlink -Xcompiler -fPIC -L", " ");
     add_word(&command, toolkit()->libraries);
-    Words files = relocatable_among(options, objects);
+    Words all = {0};
+    add_words(&all, objects);
+    add_words(&all, &options->link_flags);
+    Words files = files_in(&all);
+    size_t plain_count = command.count;
     for (size_t i = 0; i < files.count; i++) {
+        if (!mentions(files.items[i], RELOCATABLE)) continue;
         const char *link = temporary_path(ends_with(files.items[i], ".a") ? ".a" : ".o");
         const char *path = realpath(files.items[i], NULL);
         if (!path || symlink(path, link) != 0) fail("cuemu: cannot write %s", link);
         add_word(&command, link);
     }
+    if (command.count == plain_count) add_word(&command, temporary_file(".cu", ""));
     const char *object = temporary_path(".o");
     add_split(&command, format("-o %s", object), " ");
-    if (files.count == 0) add_word(&command, temporary_file(".cu", ""));
     run_tool(options, &command);
     copy_file(object, output);
 }
@@ -101,6 +101,12 @@ void link_with_runtime(const Options *options, Words *command) {
              "the program",
              options->tool);
     }
+    Words files = files_in(command);
+    if (first_with(&files, RELOCATABLE) && !first_with(&files, DEVICE_LINKED)) {
+        add_word(command, temporary_path(".o"));
+        link_device_code(&(Options){.cxx_compiler = options->cxx_compiler, .verbose = options->verbose},
+                         &files, command->items[command->count - 1]);
+    }
     const char *devices = format("%s/libcudadevrt.a", toolkit()->libraries);
     add_word(command, exists(devices) ? devices : "-lcudadevrt");
     Words whole = {0};
@@ -120,10 +126,6 @@ void link_objects(const Options *options, const Words *objects, const char *outp
     if (is_checked(options)) refuse_unchecked(objects);
     Words command = command_for(options->cxx_compiler);
     if (options->shared) add_word(&command, "-shared");
-    if (relocatable_among(options, objects).count && !first_with(objects, "__cudaPrelinkedFatbins")) {
-        add_word(&command, temporary_path(".o"));
-        link_device_code(options, objects, command.items[command.count - 1]);
-    }
     // nvcc lets an archive come before the objects that need it.
     Words archives = {0};
     for (size_t i = 0; i < objects->count; i++)

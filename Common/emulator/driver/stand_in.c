@@ -45,14 +45,14 @@ int stand_in_for_host_compiler(int count, char **arguments) {
     if (getenv("CUEMU_STANDING_IN")) fail("cuemu: %s leads back to cuemu", arguments[0]);
     putenv(format("CUEMU_STANDING_IN=1"));
     Words command = command_for(file_name(arguments[0]));
-    add_emulator_headers(&command);
     bool names_toolkit = false, links = true, shared = false;
     for (int i = 1; i < count; i++) {
         const char *argument = arguments[i];
         bool apart = i + 1 < count && among(argument, strlen(argument), "-I -l");
         if (apart) argument = format("%s%s", argument, arguments[++i]);
         if (starts_with(argument, "-I") && is_toolkit_include(argument + 2)) {
-            add_word(&command, format("-idirafter%s", argument + 2));
+            add_word(&command, "-idirafter");
+add_word(&command, argument + 2);
         } else if (starts_with(argument, "-l") ? is_toolkit_library(argument + 2)
                                                : is_toolkit_library_file(argument)) {
             names_toolkit = true;
@@ -62,6 +62,7 @@ int stand_in_for_host_compiler(int count, char **arguments) {
         links &= !among(argument, strlen(argument), "-c -S -E -M -MM");
         shared |= strcmp(argument, "-shared") == 0;
     }
+    add_emulator_headers(&command);
     Options options = {.c_compiler = file_name(arguments[0]),
                        .cxx_compiler = file_name(arguments[0]),
                        .tool = setting("CUEMU_STAND_IN_TOOL", NULL),

@@ -46,8 +46,11 @@ static bool is_cuemu(const char *program) {
 const Toolkit *toolkit(void) {
     static Toolkit found;
     if (found.nvcc) return &found;
-    const char *own = find_program(setting("CUEMU_NVCC", "nvcc"));
-    if (own && !is_cuemu(own) && examine(own, &found)) return &found;
+    const char *const names[] = {setting("CUEMU_NVCC", "nvcc"), "nvcc"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *own = find_program(names[i]);
+        if (own && !is_cuemu(own) && examine(own, &found)) return &found;
+    }
     const char *cached = fetched_nvcc();
     if (!examine(cached, &found))
         fail("cuemu: %s does not work; delete its folder to have it fetched again", cached);

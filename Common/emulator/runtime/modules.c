@@ -7,6 +7,7 @@
 
 #include <fatbinary_section.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 struct Binary {
@@ -154,9 +155,26 @@ char __cudaInitModule(void **handle) {
     return 1;
 }
 
+// Only for two that the kernel names itself: a function that it calls may well have its own name.
+static void warn_of_two_dynamic_arrays(const Function *kernel) {
+    const Variable *first = NULL;
+    for (const Instruction *each = kernel->code; each < kernel->code + kernel->code_count; each++) {
+        for (unsigned k = 0; k < each->operand_count && each->source && !each->source->inlined_at; k++) {
+            const Variable *named = each->operands[k].kind == VARIABLE ? each->operands[k].variable : NULL;
+            if (!named || named->space != SHARED || !named->definition->is_external) continue;
+            if (!first) first = named;
+            if (named == first) continue;
+            fprintf(stderr, "%s:%d: warning: %s starts at the same address as %s, as all extern __shared__ arrays do; declare one, and point into it\n",
+                    short_path(each->source->file->path), each->source->line, plain_name(named->name), plain_name(first->name));
+            return;
+        }
+    }
+}
+
 static Kernel *prepare(Kernel *kernel, Function *function) {
     kernel->function = function;
     kernel->name = plain_name(function->name);
+    if (!function->is_prepared) warn_of_two_dynamic_arrays(function);
     kernel->program = link_program(function, find_service);
     kernel->resources.shared_bytes = kernel->program->static_shared;
     if (kernel->binary && !function->module->is_debug)

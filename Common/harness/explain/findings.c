@@ -44,10 +44,10 @@ static void consider_line(Finding *best, const CuemuLineCounts *line) {
              text("On line %d, %.0f%% of the atomics have the address of another lane of their "
                   "warp, and wait for it.",
                   line->line, 100 * ratio(c->atomic_collisions, c->atomics)));
-    consider(best, INSTRUCTION * (double)c->warp_instructions * (1 - lanes_active(c)), line,
+    consider(best, INSTRUCTION * (double)c->warp_instructions * (1 - lanes_active_on_line(c)), line,
              text("Line %d runs with %.0f%% of its warps' lanes active, and costs as much as with "
                   "all of them.",
-                  line->line, 100 * lanes_active(c)));
+                  line->line, 100 * lanes_active_on_line(c)));
 }
 
 Finding costliest_finding(const Kernel *kernel) {

@@ -37,7 +37,7 @@ static void print_line(const char *path, int number, const CuemuCounters *c) {
            stores ? text("%.1f", ratio(global_sectors(c) - c->global_load_sectors, stores)).chars
                   : blank);
     printf(" %10s", c && shared_requests(c) ? grouped(bank_conflicts(c)).chars : blank);
-    printf(" %6s", c ? text("%.0f%%", 100 * lanes_active(c)).chars : blank);
+    printf(" %6s", c ? text("%.0f%%", 100 * lanes_active_on_line(c)).chars : blank);
     printf(" %8s", c && c->atomics
                        ? text("%.0f%%", 100 * ratio(c->atomic_collisions, c->atomics)).chars
                        : blank);

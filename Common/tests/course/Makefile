@@ -5,7 +5,7 @@ GENCODE = -gencode arch=compute_80,code=sm_80 --generate-code=arch=compute_90,co
 NVCCFLAGS = -O3 -m64 -std=c++11 -G -lineinfo --use_fast_math --extended-lambda $(GENCODE) \
   -Xptxas -v --ptxas-options=-O3 -maxrregcount=32 --default-stream per-thread -ccbin gcc-0.1 \
   -Xcompiler "-Wall -Wextra",-Werror --compiler-options '-fno-common' -Werror all-warnings
-CPPFLAGS = -I$(CUDA_HOME)/include -DN=100 -DWIDTH=4
+CPPFLAGS = -I$(CUDA_HOME)/include -DCOUNT=100 -DWIDTH=4
 LIBS = -L$(CUDA_HOME)/lib64 -lcudart -lcuda -l cublas -lm
 
 by-nvcc: main.o scale.o shift.o report.o

@@ -1,6 +1,5 @@
 // Tests of Common/formats/, run by `make run` in this folder. They work in a temporary folder.
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #include "exif_tests.h"
 #include "formats/codec.h"
 #include "image_tests.h"

@@ -1,6 +1,5 @@
 // Tests of the graph reader, run by `make run` in this folder. They work in a temporary folder.
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #include "formats/edge_list.h"
 #include "harness/file.h"
 #include "harness/random.h"

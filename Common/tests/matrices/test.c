@@ -1,6 +1,5 @@
 // Tests of the Matrix Market reader, run by `make run` in this folder, in a temporary folder.
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #include "../formats/verdicts.h"
 #include "formats/matrix_market.h"
 #include "formats/vector_file.h"

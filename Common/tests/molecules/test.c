@@ -1,7 +1,6 @@
 // Tests of the PQR reader and the OpenDX writer, run by `make run` in this folder. They work in a
 // temporary folder.
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #include "formats/opendx.h"
 #include "formats/pqr.h"
 #include "harness/file.h"

@@ -29,7 +29,7 @@ __global__ void banks(float *out) {
     vectors[threadIdx.x] = make_float4(1, 2, 3, 4);
     __syncthreads();
     float4 vector = vectors[threadIdx.x % 8 * 2];
-    out[threadIdx.x] = words[0] + vector.x;
+    out[threadIdx.x] = words[0] + vector.x + vector.y + vector.z + vector.w;
 }
 
 static __device__ float height(Point point) {
@@ -59,6 +59,6 @@ int main(void) {
     banks<<<1, 32>>>(out);
     colliding<<<2, 32>>>(out);
     finish_kernels();
-    EXPECT(out[31], 2);
+    EXPECT(out[31], 11);
     return verdict();
 }

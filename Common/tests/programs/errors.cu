@@ -1,8 +1,8 @@
 // The runtime's errors: which call returns which, and which of them stick.
 #include "expect.h"
 
-// The documented error, which the emulator gives. CUDA 13's runtime gives a more general one.
-#if CUDART_VERSION >= 13000 && !defined(__CUEMU__)
+// CUDA 13's runtime gives a more general error than the documented one.
+#if CUDART_VERSION >= 13000
 #define BAD_SHAPE cudaErrorInvalidValue
 #else
 #define BAD_SHAPE cudaErrorInvalidConfiguration

@@ -83,7 +83,7 @@ extract_examples() {
 
 run_examples() {
     for folder in "$checked"/examples/*; do
-        (cd "$folder" && "$root/build/bin/cuemu" --check example.cu -o example && ./example) \
+        (cd "$folder" && "$root/build/bin/cuemu" --check -w example.cu -o example && ./example) \
             >"$folder/out" 2>"$folder/err" </dev/null
     done
 }

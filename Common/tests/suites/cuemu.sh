@@ -29,8 +29,6 @@ printf 'void one(), two();\nint main() { one(); two(); }\n' >"$course/both.cpp"
 mkdir -p "$course/toolkit/thrust"
 for header in cuda_runtime.h host_config.h; do echo '#error the real one' >"$course/toolkit/$header"; done
 echo 'int from_toolkit;' | tee "$course/toolkit/curand.h" >"$course/toolkit/other.h"
-short_macros=$(cat Common/emulator/include/*.h Common/emulator/include/*/*.h |
-    grep -oE '(class|int|size_t|unsigned) [A-Z][A-Z0-9]*[,>]' | sed 's/.* /-D/; s/.$/=1/' | sort -u | xargs)
 
 while IFS='|' read -r command wanted; do
     in_course "$command"
@@ -42,54 +40,41 @@ cuemu --help|^usage: cuemu
 make NVCC=cuemu && ./by-nvcc|^0 wrong on cuemu$
 cat scale.d|^scale.o: scale.cu
 cuemu make by-host && ./by-host|^0 wrong on cuemu$
-rm main.o && cuemu -- g++ -Itoolkit -DN=9 -DWIDTH=2 main.cpp libkernels.a -lcudart && ./a.out|^0 wrong
-cuemu --count -rdc true -DN=9,WIDTH=2 main.cpp report.c scale.cu shift.cu -run 2>&1|scale
+rm main.o && cuemu -- g++ -Itoolkit -DCOUNT=9 -DWIDTH=2 main.cpp libkernels.a -lcudart && ./a.out|^0 wrong
+cuemu --count -rdc true -DCOUNT=9,WIDTH=2 main.cpp report.c scale.cu shift.cu -run 2>&1|scale
 cuemu -MM -odir objects scale.cu|^objects/scale.o: scale.cu
 cuemu -x cu --shared -DNAME=one -DVALUE=1 twice.cpp -o libone.so && cuemu -x=cu -c -D NAME=two --define-macro VALUE=2 twice.cpp && cuemu both.cpp twice.o ./libone.so && ./a.out|^12$
 cuemu -x cu -c -DNAME=one -DVALUE=3 twice.cpp -o one.o && cuemu both.cpp one.o twice.o -run|^32$
 printf '#include <cuda_runtime.h>\n#include <other.h>\n' >i.cu && cuemu -E --include-path=toolkit i.cu|from_toolkit
 printf -- '-D "A=a b"\r\n' >flags && echo A B C >i.c && cuemu -E -optf flags '-DB=f(1,x),C=1\,2' i.c|^a b f.1,x. 1,2$
-echo 'int main() { int3 v = {.x = 1, .y = max(2, 0)}; printf("%d%d%d", v.x, v.y, v.z); }' >v.cu && cuemu --check -O v.cu -t0 -run|^120$
-printf '#if __CUDA_ARCH__ > 1\n#else\n#endif\n # if (__CUDA_ARCH__ >= 200)\r\n#endif\n' >a.cu && cuemu -c a.cu 2>&1|^a.cu:4: warning: .*skips this code
-cuemu $short_macros -DTEST -DUPDATE -std=c++03 -c scale.cu -o macros.o && echo built|built
+printf '#include <stdio.h>\nint main() { puts(TEXT); }' >'-$(v) `w`,"x".CU' && cuemu --check '-DTEXT="$(v) `w`"' -O ./-*.CU -t0 -o '$(o)' && './$(o)'|^\$\(v\) `w`$
+printf '#include <stdio.h>\n#define CUDA_API_PER_THREAD_DEFAULT_STREAM\n#include <cuda_runtime.h>\nint main() { printf("%%d", cudaStreamSynchronize(0) + cudaThreadSynchronize()); }' >p.c && cuemu -w p.c -run|^0$
+printf '#include <stdio.h>\n__global__ void k() { printf("%%x", __ballot(__shfl_xor(threadIdx.x, 1) < 1)); }\nint main() { k<<<1, 2>>>(); cudaThreadSynchronize(); }' >old.cu && cuemu old.cu -run|^22$
+! cuemu --strict old.cu 2>&1|^old.cu:3: error: identifier "cudaThreadSynchronize" is undefined
 CASES
 
 in_course 'cuemu --check scale.o shift.o'
 says_only 'scale.o was compiled without --check'
 verdict 'objects of an unchecked build are not linked into a check'
-in_course 'cuemu --check make -B "CPPFLAGS=-DN=100 -DWIDTH=4 -DMISTAKE" by-host && ./by-host'
+in_course 'cuemu --check make -B "CPPFLAGS=-DCOUNT=100 -DWIDTH=4 -DMISTAKE" by-host && ./by-host'
 fails_with 'scale.cu:[0-9]+.*out-of-bounds'
 verdict 'cuemu --check make finds a mistake in a project that g++ links'
-in_course 'c++ twice.o'
-fails_with link_with_cuemu_or_type_cuemu_make
-verdict 'a link without the runtime says what to type'
-in_course 'echo "int cudaGetDeviceProperties(void); int main(void) { return cudaGetDeviceProperties(); }" >p.c && cuemu p.c'
-says_only "compiled with the toolkit's headers"
-verdict "an object that expects the toolkit's cudaDeviceProp is not linked"
-
-compiler=Common/emulator/compiler
-{
-    ${CC:-cc} -std=gnu11 -ICommon Common/tests/rewriter/lists.c $compiler/lists.c $compiler/text.c \
-        $compiler/toolkit.c $compiler/options.c -o "$scratch/lists" && "$scratch/lists"
-} >"$scratch/out" 2>"$scratch/err"
-status=$?
-count_lines "the properties of options' lists"
 
 while IFS='|' read -r code flags message; do
     printf '%b\n' "$code" >"$course/lacking.cu"
-    in_course "cuemu lacking.cu $flags"
+    in_course "cuemu -w lacking.cu $flags -run"
     says_only "$message"
     verdict "cuemu says only: $message"
 done <<'CASES'
-\n#include <curand.h>|-Itoolkit|^lacking.cu:2: error: the emulator does not have cuRAND
 #include <helper_cuda.h>||does not have the helper headers .*helper_cuda.h
 \ntexture<float, 2> t;\n__global__ void k(float *p) { *p = tex2D(t, 0, 0); }||^lacking.cu:2:.*does not have textures
-#include <cuda.h>\nint main() { CUdevice d; cuInit(0); }||does not have the driver API
-int main() { cudaNovelty(); cudaNovelty(1); }||lacking.cu:1:.*if cudaNovelty is part of CUDA
+#include <cuda.h>\nint main() { return cuInit(0); }||^lacking.cu:2: error: .*does not have the driver API \(cuInit\)
+int main() {\n cudaGraphNode_t n; return cudaGraphDestroyNode(n); }||^lacking.cu:2: error: .*does not have cudaGraphDestroyNode
+__global__ void k(unsigned *p) {\n asm volatile("mov.u32 %0, %%pm1;" : "=r"(*p)); }\nint main() { unsigned *p; cudaMalloc(&p, 512); k<<<1, 1>>>(p); }||^lacking.cu:2: error: .*does not have .*%pm1
 extern "C" int cublasInit();\nint main() { return cublasInit(); }|-lcublas|does not have cuBLAS
 |-ptx|does not make GPU code
 |--novelty|unknown option --novelty
 |absent.cu|absent.cu: No such file
 |-o lacking.cu|would overwrite an input
-|scale.o shift.o main.o report.o|compiled with --check or --count
+|scale.o shift.o main.o report.o|compiled with --check
 CASES

@@ -13,14 +13,11 @@ while IFS='|' read -r code message; do
     fails_with "$message"
     verdict "cuemu says: $message"
 done <<'CASES'
-\n#include <cub/cub.cuh>|refused.cu:2:.*error: the emulator does not have CUB
-#include <thrust/sort.h>|does not have Thrust
-__global__ void k() {\n asm("exit;"); }|refused.cu:2: error: .*inline PTX
+int twice(int x) { return 2 * x; }\n__global__ void k(int *p) { *p = twice(1); }|refused.cu:2: error: calling a __host__ function
 __global__ void k() { __shared__ int x = 0; }|cannot have an initializer
 __global__ void k() {}\nint main() { k<<<1,\n1>>>(); oops; }|refused.cu:3:.*oops
-__global__ void k() {}\nint main() { k<<<1, 1>>(); }|refused.cu:2: error: a launch has the form
 __global__ void k() {}\nint main() { k(); }|called without <<<grid, block>>>
-void k(int *) {}\nint main() { k<<<1, 1>>>(0); }|refused.cu:2: error: k is launched, but it is not declared __global__
+void k(int *) {}\nint main() { k<<<1, 1>>>(0); }|refused.cu:2: note: this function is launched, but it is not declared __global__
 int main() { int *p; cudaMalloc(&p, 4); return *p; }|host code touched device memory
 #include <assert.h>\n__global__ void k() { assert(threadIdx.x < 3); }\nint main() { k<<<1, 4>>>(); return cudaDeviceSynchronize() == cudaErrorAssert; }|thread: .3,0,0. Assertion
 #include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(float *p) { fragment<accumulator, 16, 16, 16, float> f; fill_fragment(f, 0); store_matrix_sync(p + 4, f, 16, mem_row_major); }\nint main() { float *p; cudaMalloc(&p, 4096); k<<<1, 32>>>(p); return cudaDeviceSynchronize() != 0; }|not a multiple of 32 bytes

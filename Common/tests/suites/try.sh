@@ -25,11 +25,12 @@ done <<'CASES'
 oops||mine.cu:3:.*error
 __shared__ float t[blockDim.x];||needs a constant size
 __shared__ float t[];||must be declared extern
-extern __shared__ float s[]; extern __shared__ float t[];||warning: t starts at the same address as s
+extern __shared__ float s[]; extern __shared__ float t[]; s[0] = a[0]; p[0] = t[1];||warning: t starts at the same address as s
 __shared__ float t[256]; size_t i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) p[i] = t[threadIdx.x] = a[i] * b[i];||out-of-bounds: .*t\[256\]
 size_t i = blockIdx.x * 256 + threadIdx.x; if (i < n) p[i] = a[i] * b[i];||passes with BLOCK=256
 |multiply_per_element(a, b, p, n, block);|cannot call the book's steps
-asm("exit;");||cannot run inline PTX
+unsigned x; asm volatile("mov.u32 %0, %%pm1;" : "=r"(x)); p[0] = x;||mine.cu:3: error: the emulator does not have .*%pm1
+p[0] = __shfl(a[0], 0);||identifier "__shfl" is undefined
 for (size_t i = 0; i < n; i *= 2) p[i] = a[i];||stopped after 5 s.*SIZE=1 BLOCK=256
 |p[0] = a[0];|device-pointer: the host reads a\[0\]
 |abort();|crashed on the host, at SIZE=1

@@ -77,7 +77,7 @@ static unsigned measure_shared(const Access *access, CuemuCounters *cost) {
 }
 
 static unsigned measure(const Access *access, Space space, CuemuCounters *cost) {
-    *cost = (CuemuCounters){0};
+    *cost = (CuemuCounters){.request_lanes = count_lanes(access->lanes)};
     bool is_atomic = access->action >= BLOCK_ATOMIC;
     if (space == SHARED && !is_atomic) return measure_shared(access, cost);
     uint64_t values[WARP];

@@ -1,5 +1,5 @@
 // Seeded property tests of how cuemu splits the values of options.
-#include "emulator/compiler/lists.h"
+#include "driver/lists.h"
 #include "harness/random.h"
 
 #include <stdio.h>
