@@ -5,14 +5,15 @@ set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/my lab"
-cp -R CMakeLists.txt .clangd Common Exercises "$work/my lab"
+cp -R CMakeLists.txt Makefile .clangd Common Exercises scripts "$work/my lab"
 cd "$work/my lab"
 first=Exercises/Chapter02/Exercise01-vector-multiply
 
-for file in $first/starter.cu $first/test.c "$first"/bugs/*.cu; do
+make cuemu WERROR=1
+for file in $first/starter.cu $first/test.c "$first"/bugs/*.cu Exercises/*/*-quadtree/solution.cu; do
     clangd "--check=$PWD/$file" --check-lines=1 2>&1 | grep 'All checks completed, 0 errors'
 done
-echo 'ok: clangd reads kernels without a toolkit'
+echo 'ok: clangd reads kernels'
 
 # A new exercise, whose Makefile has CRLF, a comment, a continued line and a variable.
 added=Exercises/Chapter99/Exercise01-added
@@ -37,8 +38,8 @@ done
 
 command -v ninja >/dev/null || apt-get install -y -qq ninja-build
 cmake -B cpu -G Ninja -DBACKEND=cpu -DWERROR=ON -DCMAKE_BUILD_TYPE=Debug
-cmake --build cpu --target added added-mine
-ctest --test-dir cpu -R '^added$' --no-tests=error --output-on-failure
+cmake --build cpu --target added added-mine quadtree
+ctest --test-dir cpu -R '^(added|quadtree)$' --no-tests=error --output-on-failure
 grep -q "$added/starter.cu" cpu/compile_commands.json
 echo 'ok: CMake finds an exercise, and builds it with cuemu as its Makefile says'
 cpu/added-mine test STEP=mine 2>&1 | grep 'FAIL'

@@ -11,6 +11,7 @@ trap '/usr/lib/wine/wineserver -k || true; rm -rf "$work"' EXIT
 mkdir "$WINEPREFIX"
 /usr/lib/wine/wineserver -p
 $wine wineboot --init >"$work/wineboot" 2>&1 &
+make cuemu WERROR=1
 sh scripts/find-stb.sh cc
 make -s -j "$(nproc)" -f Common/tests/windows/build.mk "OUT=$work"
 echo 'ok: the harness, the readers and every driver compile for Windows'

@@ -1,41 +1,36 @@
-# The CPU back end: builds cuemu in the layout in which it finds its parts, and compiles with it.
-if(WIN32)
-  message(FATAL_ERROR "The emulator (${WHY_EMULATED}) needs Linux or macOS. On Windows, use WSL2.")
+# The CPU back end: has make build cuemu, and compiles with it.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "The emulator (${WHY_EMULATED}) needs Linux: use WSL2 or the dev container.")
 endif()
-set(EMULATOR ${COMMON}/emulator)
 set(CUEMU_PREFIX ${PROJECT_BINARY_DIR}/emulator)
+set(CUEMU ${CUEMU_PREFIX}/bin/cuemu)
 find_package(Threads REQUIRED)
+find_program(GNU_MAKE NAMES gmake make REQUIRED)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
-file(GLOB sources CONFIGURE_DEPENDS ${EMULATOR}/compiler/*.c)
-add_executable(cuemu ${sources})
-target_compile_definitions(cuemu PRIVATE CUEMU_CC="${CMAKE_C_COMPILER}"
-                                         CUEMU_CXX="${CMAKE_CXX_COMPILER}")
-# With a generator expression, no generator adds a folder for the configuration.
-set_target_properties(cuemu PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${CUEMU_PREFIX}/bin>)
+# Through this link, make sees no path with a space in it.
+file(CREATE_LINK ${COMMON} ${PROJECT_BINARY_DIR}/Common SYMBOLIC)
+set(build_cuemu ${CMAKE_COMMAND} -E env MAKEFLAGS= ${GNU_MAKE} -s -j ${cores} -f Common/emulator/emulator.mk
+                CUEMU_PREFIX=emulator CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} cuemu-plain)
+execute_process(COMMAND ${build_cuemu} WORKING_DIRECTORY ${PROJECT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
+add_custom_target(cuemu COMMAND ${build_cuemu} BYPRODUCTS ${CUEMU} ${CUEMU_PREFIX}/lib/libcuemu.a VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS ${EMULATOR}/runtime/*.c)
-add_library(runtime STATIC ${sources})
-target_include_directories(runtime SYSTEM PUBLIC ${EMULATOR}/include)
+set(toolkit ${CUEMU_PREFIX}/include/toolkit)
+file(REAL_PATH ${toolkit} toolkit_headers)
+find_library(DEVICE_RUNTIME cudadevrt HINTS ${toolkit_headers}/../lib REQUIRED)
+add_library(runtime INTERFACE)
+add_dependencies(runtime cuemu)
+target_include_directories(runtime SYSTEM INTERFACE ${CUEMU_PREFIX}/include/cuemu ${toolkit} ${toolkit}/cccl)
 target_compile_definitions(runtime INTERFACE __CUEMU__)
 target_compile_options(runtime INTERFACE -fno-strict-aliasing)
-target_link_libraries(runtime PUBLIC Threads::Threads)
-
-foreach(target cuemu runtime)
-  target_include_directories(${target} PRIVATE ${EMULATOR} ${EMULATOR}/include)
-  set_target_properties(${target} PROPERTIES C_EXTENSIONS ON)
-endforeach()
-
-file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${EMULATOR}/include ${EMULATOR}/include/*)
-foreach(name IN LISTS names)
-  configure_file(${EMULATOR}/include/${name} ${CUEMU_PREFIX}/include/cuemu/${name} COPYONLY)
-endforeach()
+target_link_libraries(runtime INTERFACE ${DEVICE_RUNTIME} ${CUEMU_PREFIX}/lib/libcuemu.a stdc++ Threads::Threads)
 file(GLOB_RECURSE SHARED_HEADERS ${COMMON}/*.h ${COMMON}/*.cuh)
 
 # Never built. It gives each .cu file an entry in compile_commands.json and in an IDE's project.
 add_library(for-editors OBJECT EXCLUDE_FROM_ALL)
 target_link_libraries(for-editors PRIVATE runtime)
 target_include_directories(for-editors PRIVATE ${COMMON})
-target_compile_options(for-editors PRIVATE -D__CUDACC__ "SHELL:-include cuda_runtime.h")
+target_compile_options(for-editors PRIVATE -D__CUDACC__ "SHELL:-include cuda_runtime.h" "SHELL:-include device_launch_parameters.h")
 
 function(add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FILES;FLAGS")
@@ -48,15 +43,21 @@ function(add_kernels target)
     file(GLOB headers ${folder}/*.h ${folder}/*.cuh)
     add_custom_command(
       OUTPUT ${object}
-      COMMAND cuemu ${HOST_WARNINGS} -I ${COMMON} ${given_FLAGS} "$<IF:$<CONFIG:Debug>,-O0;-g,-O2>"
+      COMMAND ${CUEMU} --strict ${HOST_WARNINGS} -I ${COMMON} ${given_FLAGS} "$<IF:$<CONFIG:Debug>,-O0;-g,-O2>"
               -c ${file} -o ${object}
-      DEPENDS cuemu ${file} ${headers} ${SHARED_HEADERS}
+      DEPENDS ${CUEMU} ${file} ${headers} ${SHARED_HEADERS}
       COMMENT "Building ${name} of ${target} with cuemu"
       COMMAND_EXPAND_LISTS VERBATIM)
-    target_sources(${target} PRIVATE ${object})
+    list(APPEND objects ${object})
 
     file(GLOB edited ${folder}/starter.cu ${folder}/mine*.cu ${folder}/bugs/*.cu)
     target_sources(for-editors PRIVATE ${file} ${edited})
     set_source_files_properties(${file} ${edited} PROPERTIES LANGUAGE CXX INCLUDE_DIRECTORIES ${folder})
   endforeach()
+  if("-rdc=true" IN_LIST given_FLAGS)
+    set(linked ${PROJECT_BINARY_DIR}/kernels/${target}/device-link.o)
+    add_custom_command(OUTPUT ${linked} COMMAND ${CUEMU} -dlink ${objects} -o ${linked} DEPENDS ${objects} VERBATIM)
+    list(APPEND objects ${linked})
+  endif()
+  target_sources(${target} PRIVATE ${objects})
 endfunction()

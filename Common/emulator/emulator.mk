@@ -7,6 +7,8 @@ CUEMU_OBJECTS := $(CUEMU_PREFIX)/emulator
 CUEMU_HEADERS := $(patsubst $(EMULATOR)/include/%,$(CUEMU_PREFIX)/include/cuemu/%,$(wildcard $(EMULATOR)/include/*.h))
 # It holds what `cuemu --toolkit` says, and is made once the toolkit is there.
 CUEMU_TOOLKIT := $(CUEMU_OBJECTS)/toolkit
+# A link to that toolkit's headers, which editors use too.
+CUDA_HEADERS := $(CUEMU_PREFIX)/include/toolkit
 CUEMU_COMPILER := $(CUEMU_PREFIX)/bin/cuemu $(CUEMU_HEADERS) $(CUEMU_TOOLKIT)
 CUEMU_LIBRARY := $(CUEMU_PREFIX)/lib/libcuemu.a
 CUEMU_STAND_INS := $(addprefix $(CUEMU_PREFIX)/lib/cuemu/,nvcc cc c++ gcc g++)
@@ -35,7 +37,9 @@ $(CUEMU_PREFIX)/bin/cuemu: $(call cuemu_objects,driver) $(CUEMU_BASE)
 	$(CC) $^ -o $@
 
 $(CUEMU_TOOLKIT): $(CUEMU_PREFIX)/bin/cuemu FORCE
-	@text=$$($< --toolkit) && { [ "$$(cat $@ 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" >$@; }
+	@text=$$($< --toolkit) || exit; [ "$$(cat $@ 2>/dev/null)" != "$$text" ] || exit 0; \
+	  mkdir -p $(dir $(CUDA_HEADERS)) && ln -sfn "$$(printf '%s\n' "$$text" | tail -n 1)" $(CUDA_HEADERS) && \
+	  printf '%s\n' "$$text" >$@
 
 # Each library is one object, of which a program sees only CUDA's names and cuemu's public ones.
 $(CUEMU_LIBRARY): $(CUEMU_OBJECTS)/plain.o
@@ -53,7 +57,7 @@ $(addprefix $(CUEMU_OBJECTS)/,plain.o check.o count.o): $(CUEMU_ENGINE) $(EMULAT
 
 CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools/* tools/*/*)
 $(CUEMU_WITH_HEADERS): | $(CUEMU_TOOLKIT)
-$(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem "$$(tail -n 1 $(CUEMU_TOOLKIT))"
+$(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem $(CUDA_HEADERS)
 $(call cuemu_objects,machine/vectors): private PART_FLAGS := -O3 -fno-trapping-math
 $(call cuemu_objects,machine tools/*) $(patsubst %,$(CUEMU_OBJECTS)/emulator/machine/ops/%.o,control barrier transfer): \
   private PART_FLAGS += -O2

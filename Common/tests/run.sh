@@ -67,10 +67,30 @@ count_lines() {
     verdict "$1"
 }
 
-for suite in ${suites:-Common/tests/suites/*.sh}; do
+# Most suites keep one core busy, so these run beside the others, in a copy that has its own build.
+beside='children commands conformance cuemu doctor emulator explain programs report'
+if [ -z "$suites" ]; then
+    lab . cuemu
+    copy_lab && mv "$copy" "$scratch/beside" && cp README.md "$scratch/beside"
+    # shellcheck disable=SC2086 # A list of names.
+    sh "$scratch/beside/Common/tests/run.sh" $beside "$@" >"$scratch/beside.log" 2>&1 &
+    other_half=$!
+    for suite in Common/tests/suites/*.sh; do
+        case " $beside " in *" $(basename "$suite" .sh) "*) ;; *) suites="$suites $suite" ;; esac
+    done
+fi
+
+for suite in $suites; do
     echo "testing the lab: $(basename "$suite" .sh)"
     # shellcheck source=/dev/null
     . "$root/$suite"
 done
+if [ -n "${other_half:-}" ]; then
+    wait "$other_half"
+    sed '$d' "$scratch/beside.log"
+    # shellcheck disable=SC2046 # Its three counts.
+    set -- $(sed -nE '$s/^([0-9]+) passed, ([0-9]+) failed, ([0-9]+) skipped$/\1 \2 \3/p' "$scratch/beside.log") 0 1 0
+    passed=$((passed + $1)) failed=$((failed + $2)) skipped=$((skipped + $3))
+fi
 echo "$passed passed, $failed failed, $skipped skipped"
 [ "$failed" -eq 0 ]

@@ -1,6 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # make try: takes the learner's file through the edge sizes, the checker, the counters and the GPU.
 
+LACKS='error: the emulator does not have'
+
 # The processor time of a process's first thread, which a busy machine does not inflate.
 busy_seconds() {
     awk '{ print int(($14 + $15) / 100) }' "/proc/$1/task/$1/stat"
@@ -80,6 +82,7 @@ passes() {
 
 count_both() {
     [ -z "$narrowed" ] || return 0
+    export CUEMU_SMS=4 # The counted sizes are small, and must still be several times a grid that fills the device.
     link_mine count "$scratch/count" >"$scratch/count.log" 2>&1 || return 1
     CUEMU_COUNTS=$scratch/book.counts "$root/build/count/$folders/driver" tally >"$scratch/book.log" 2>&1
     CUEMU_COUNTS=$scratch/mine.counts guarded count 20 "$scratch/count" tally "BUG=$bug"
@@ -98,6 +101,10 @@ try_on_emulator() {
     count_job=$!
     guarded edges 5 "$scratch/plain" test "$@" DEVICE=
     edges=$?
+    if [ -z "$why_emulated" ] && grep "$LACKS" "$scratch/edges.log" >>"$scratch/compile.log"; then
+        wait
+        return 1
+    fi
     wait $check_job || { show_log check && not_solved 'the checker cannot build it'; }
 
     if ! passes edges $edges 'edge sizes and blocks'; then
@@ -154,11 +161,11 @@ try_once() (
     emulated=yes
     if ! try_on_emulator "$@"; then
         emulated=''
-        if [ -n "$why_emulated" ] || ! grep -q 'error: the emulator' "$scratch/compile.log"; then
+        if [ -n "$why_emulated" ] || ! grep -q "$LACKS" "$scratch/compile.log"; then
             show_log compile
             not_solved 'it does not compile'
         fi
-        echo "skip  the emulator: $(sed -n 's/.*error: the emulator \([^;]*\).*/it \1/p' "$scratch/compile.log")"
+        echo "skip  the emulator: $(sed -n 's/.*error: the emulator \([^;]*\).*/it \1/p' "$scratch/compile.log" | head -n 1)"
     fi
     [ -n "$why_emulated" ] || try_on_gpu "$@"
     [ "$format" != json ] || json_verdict pass ''

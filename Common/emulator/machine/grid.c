@@ -9,8 +9,20 @@
 #include <stdlib.h>
 
 enum { MAX_CLAIM_THREADS = 16384, CLAIMS_PER_WORKER = 8, SMALL_GRID_THREADS = 1 << 17 };
+enum { MAX_MULTIPROCESSORS = 256 };
 
 int multiprocessors = 4;
+
+// After a tool has had its say.
+__attribute__((constructor(102))) static void read_multiprocessors(void) {
+    const char *setting = getenv("CUEMU_SMS");
+    if (!setting || !*setting) return;
+    char *end;
+    long wanted = strtol(setting, &end, 10);
+    if (*end || wanted < 1 || wanted > MAX_MULTIPROCESSORS)
+        stop_program("cuemu: CUEMU_SMS=%s: give a number from 1 to %d", setting, MAX_MULTIPROCESSORS);
+    multiprocessors = (int)wanted;
+}
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER, work_done = PTHREAD_COND_INITIALIZER;

@@ -11,7 +11,7 @@ enum { WARP = 32, MAX_BLOCK_THREADS = 1024, MAX_WORKERS = 16 };
 // A block's variables start after what the system keeps for itself.
 enum { SHARED_RESERVED = 1 << 10 };
 
-// Few, so that small inputs fill the device, unless a tool sets another number at its start.
+// Few, so that small inputs fill the device, unless a tool or CUEMU_SMS sets another number.
 extern int multiprocessors;
 
 // Fresh memory holds this word, a NaN as a float, so that relying on zeros shows.

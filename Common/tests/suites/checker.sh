@@ -102,8 +102,13 @@ verdict 'the kernels for the property test are generated'
 
 extract_examples
 run_examples &
-for source in Common/tests/checker/*.cu "$checked"/*.cu; do run_cases "$source" & done
-wait
+jobs=$!
+for source in Common/tests/checker/*.cu "$checked"/*.cu; do
+    run_cases "$source" &
+    jobs="$jobs $!"
+done
+# shellcheck disable=SC2086 # A list of processes.
+wait $jobs
 for source in Common/tests/checker/*.cu "$checked"/*.cu; do judge_cases "$source"; done
 
 kinds=$(sed -n 's/^    \[[A-Z_]*\] = {"\([a-z-]*\)",.*/\1/p' Common/emulator/tools/check/wording/causes.c)

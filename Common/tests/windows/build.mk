@@ -1,10 +1,10 @@
 # Builds the harness, the readers and their tests for Windows, and compiles every driver.
-# Usage, at the root: make -f Common/tests/windows/build.mk OUT=FOLDER
+# Usage, at the root, after `make cuemu`: make -f Common/tests/windows/build.mk OUT=FOLDER
 
 CC := x86_64-w64-mingw32-gcc
 # As like MSVC as it can be: its C library and names, and neither the C nor the headers that it lacks.
 FLAGS := -std=c11 -O0 -D_UCRT -D_USE_MATH_DEFINES -U__STRICT_ANSI__ -I$(OUT)/absent -ICommon \
-  -isystem Common/emulator/include -isystem build/deps -include stddef.h \
+  -isystem build/include/toolkit -isystem build/deps -include stddef.h \
   -Werror -Wall -Wextra -Wpedantic -Wvla
 ABSENT := $(patsubst %,$(OUT)/absent/%.h,unistd strings dirent pthread stdatomic sys/time)
 TESTS := units formats graphs matrices molecules faulty
