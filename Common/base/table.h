@@ -44,7 +44,8 @@ static inline void *table_pointer(const Table *table, uint64_t key) {
 }
 
 #define EACH_ENTRY(entry, table)                                                                   \
-    for (Entry * (entry) = (table)->entries; (entry) < (table)->entries + (table)->capacity; (entry)++)  \
+    for (Entry * (entry) = (table)->entries; (entry) < (table)->entries + (table)->capacity;       \
+         (entry)++)                                                                                \
         if ((entry)->key)
 
 // A key for a text. Texts with different seeds do not meet.

@@ -48,15 +48,21 @@ static const struct {
     const char *error, *code, *advice;
 } ADVICE[] = {
     {"a variable length array cannot have static", "shared",
-     "a __shared__ array needs a constant size; or declare it extern, and give its bytes as the launch's third parameter"},
+     "a __shared__ array needs a constant size; or declare it extern, and give its bytes as the "
+     "launch's third parameter"},
     {"incomplete type", "shared",
-     "a __shared__ array without a size must be declared extern; the launch's third parameter then gives its bytes"},
+     "a __shared__ array without a size must be declared extern; the launch's third parameter then "
+     "gives its bytes"},
     {"initializer not allowed for __shared__", "",
-     "a __shared__ variable cannot have an initializer; let one thread assign it, then call __syncthreads()"},
+     "a __shared__ variable cannot have an initializer; let one thread assign it, then call "
+     "__syncthreads()"},
     {"function(\"cudaDeviceSynchronize\") from", "",
-     "since CUDA 12 a kernel cannot call cudaDeviceSynchronize; launch what must follow into cudaStreamTailLaunch"},
-    {"a __global__ function call must be configured", "", "this kernel is called without <<<grid, block>>>"},
-    {"a host function call cannot be configured", "", "this function is launched, but it is not declared __global__"},
+     "since CUDA 12 a kernel cannot call cudaDeviceSynchronize; launch what must follow into "
+     "cudaStreamTailLaunch"},
+    {"a __global__ function call must be configured", "",
+     "this kernel is called without <<<grid, block>>>"},
+    {"a host function call cannot be configured", "",
+     "this function is launched, but it is not declared __global__"},
 };
 
 static bool starts_with_any(const char *text, const char *list) {
@@ -75,7 +81,8 @@ static Words after_each(const char *messages, const char *mark) {
     add_split(&lines, messages, "\n");
     for (size_t i = 0; i < lines.count; i++) {
         const char *found = strstr(lines.items[i], mark);
-        if (found && !isspace((unsigned char)*lines.items[i])) add_word(&rests, found + strlen(mark));
+        if (found && !isspace((unsigned char)*lines.items[i]))
+            add_word(&rests, found + strlen(mark));
     }
     return rests;
 }
@@ -92,7 +99,8 @@ const char *in_usual_form(const char *messages) {
     for (const char *at = messages; *at; at++) {
         size_t digits = *at == '(' ? strspn(at + 1, "0123456789") : 0;
         if (digits && starts_with_any(at + 1 + digits, "):") &&
-            starts_with_any(at + 1 + digits + strspn(at + 1 + digits, "): "), "error warning note")) {
+            starts_with_any(at + 1 + digits + strspn(at + 1 + digits, "): "),
+                            "error warning note")) {
             *to++ = ':';
             to = (char *)memcpy(to, at + 1, digits) + digits;
             at += 1 + digits;
@@ -110,7 +118,8 @@ static const char *line_start(const char *messages, const char *at) {
 }
 
 // Keeps the place that the messages give in front of `mark`.
-static void refuse(const char *messages, const char *mark, const char *feature, const char *advice) {
+static void refuse(const char *messages, const char *mark, const char *feature,
+                   const char *advice) {
     const char *end = strstr(messages, mark);
     const char *start = line_start(messages, end);
     fail("%.*serror: the emulator does not have %s; %s", (int)(end - start), start, feature,
@@ -143,10 +152,13 @@ const char *advice_on(const char *messages) {
         const char *error = strstr(messages, ADVICE[i].error);
         if (!error) continue;
         const char *next = error + strcspn(error, "\n");
-        if (!strstr(format("%.*s", (int)strcspn(next + (*next != 0), "\n") + 1, next), ADVICE[i].code)) continue;
+        if (!strstr(format("%.*s", (int)strcspn(next + (*next != 0), "\n") + 1, next),
+                    ADVICE[i].code))
+            continue;
         const char *line = line_start(messages, error);
         const char *mark = strstr(line, "error");
-        advice = format("%s%.*snote: %s\n", advice, (int)(mark && mark < error ? mark - line : 0), line, ADVICE[i].advice);
+        advice = format("%s%.*snote: %s\n", advice, (int)(mark && mark < error ? mark - line : 0),
+                        line, ADVICE[i].advice);
     }
     return advice;
 }

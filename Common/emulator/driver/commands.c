@@ -66,7 +66,8 @@ const char *installed(const char *part) {
 // The toolkit in use must not be among those that are put behind it.
 void add_emulator_headers(Words *command) {
     for (size_t i = 0; i + 1 < command->count; i++) {
-        const char *folder = strcmp(command->items[i], "-idirafter") ? NULL : realpath(command->items[i + 1], NULL);
+        const char *folder =
+            strcmp(command->items[i], "-idirafter") ? NULL : realpath(command->items[i + 1], NULL);
         if (folder && strcmp(folder, toolkit()->headers) == 0) command->items[i] = "-I";
     }
     add_split(command, "-D__CUEMU__ -isystem", " ");
@@ -75,7 +76,8 @@ void add_emulator_headers(Words *command) {
     add_word(command, format("-isystem%s/cccl", toolkit()->headers));
 }
 
-// The machine code is never run. It is built for what ptxas refuses, and for its count of registers.
+// The machine code is never run. It is built for what ptxas refuses, and for its count of
+// registers.
 Words nvcc_command(const Options *options) {
     Words command = {0};
     add_split(&command, "env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS", " ");

@@ -9,14 +9,16 @@
 
 static void add_host_flags(const Options *options, Words *command) {
     // CUDA code reads memory through vector types freely. The lines are for messages at run time.
-    add_split(command, "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1 -fno-optimize-sibling-calls", " ");
+    add_split(command,
+              "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1 -fno-optimize-sibling-calls", " ");
     if (options->shared) add_word(command, "-fPIC");
     add_words(command, &options->compile_flags);
     add_emulator_headers(command);
 }
 
 // A command that reads a file as nvcc would, and lacks only its files.
-static Words host_command(const Options *options, Language language, const Words *dependency_flags) {
+static Words host_command(const Options *options, Language language,
+                          const Words *dependency_flags) {
     bool is_c = language == PLAIN_C;
     Words command = command_for(is_c ? options->c_compiler : options->cxx_compiler);
     const char *standard = is_c ? options->c_standard : options->cxx_standard;
@@ -26,7 +28,8 @@ static Words host_command(const Options *options, Language language, const Words
     if (language == CUDA) {
         add_split(&command,
                   "-D__CUDACC__ -D__CUDA_ARCH__=900 -D__CUDA_ARCH_LIST__=900 "
-                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -include cuda_runtime.h",
+                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK "
+                  "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -include cuda_runtime.h",
                   " ");
         if (options->relocatable) add_word(&command, "-D__CUDACC_RDC__");
     }
@@ -76,7 +79,8 @@ static const char *macro_file(const Words *macros) {
         size_t length = strcspn(macro, "=");
         text = format("%s#undef %.*s\n", text, (int)strcspn(macro, "=("), macro);
         if (starts_with(macros->items[i], "-D"))
-            text = format("%s#define %.*s %s\n", text, (int)length, macro, macro[length] ? macro + length + 1 : "1");
+            text = format("%s#define %.*s %s\n", text, (int)length, macro,
+                          macro[length] ? macro + length + 1 : "1");
     }
     return temporary_file(".h", format("%s#endif\n", text));
 }
@@ -117,7 +121,10 @@ static const char *host_flag_file(const Options *options, const char *source) {
 }
 
 static const char *header_file(const Options *options, const char *optimized) {
-    const char *text = is_checked(options) ? format("#define CUEMU_OPTIMIZED \"%s\"\n#include <cuemu_checked.h>\n", optimized) : "";
+    const char *text =
+        is_checked(options)
+            ? format("#define CUEMU_OPTIMIZED \"%s\"\n#include <cuemu_checked.h>\n", optimized)
+            : "";
     for (size_t i = 0; i < options->first_headers.count; i++) {
         const char *name = options->first_headers.items[i];
         text = format("%s#include \"%s\"\n", text, exists(name) ? realpath(name, NULL) : name);
@@ -141,13 +148,15 @@ static const char *nvcc_standard(const char *standard) {
 
 // The optimizer removes some of a program's faults, so the checker runs the code of -G. It looks up
 // in the optimized code what a GPU would make of it. Returns as `attempt` does.
-static const char *run_nvcc(const Options *options, const Words *common, const char *optimized, const char *object) {
+static const char *run_nvcc(const Options *options, const Words *common, const char *optimized,
+                            const char *object) {
     Words first = {0};
     Words last = {0};
     add_words(&first, common);
     add_words(&last, common);
     add_split(&first, format("-lineinfo -w -fatbin -o %s", optimized), " ");
-    add_split(&last, is_checked(options) ? "-G -Xptxas -suppress-stack-size-warning" : "-lineinfo", " ");
+    add_split(&last, is_checked(options) ? "-G -Xptxas -suppress-stack-size-warning" : "-lineinfo",
+              " ");
     add_split(&last, format("-c -o %s", object), " ");
     const char *messages = is_checked(options) ? attempt(options, &first) : NULL;
     return messages ? messages : attempt(options, &last);
@@ -163,12 +172,15 @@ static void compile_cuda(const Options *options, const char *source, const char 
     const char *output = temporary_path(".o");
     add_split(&command,
               format("--extended-lambda -Xcompiler @%s -include %s -x cu %s",
-                     host_flag_file(options, source), header_file(options, optimized), plainly_named(source)),
+                     host_flag_file(options, source), header_file(options, optimized),
+                     plainly_named(source)),
               " ");
     bool relocatable = options->relocatable;
     bool has_legacy_names = false;
-    for (const char *messages = NULL; (messages = run_nvcc(options, &command, optimized, output));) {
-        if (!options->strict && !relocatable && strstr(messages, "requires separate compilation mode")) {
+    for (const char *messages = NULL;
+         (messages = run_nvcc(options, &command, optimized, output));) {
+        if (!options->strict && !relocatable &&
+            strstr(messages, "requires separate compilation mode")) {
             relocatable = true;
             add_word(&command, "-rdc=true");
         } else if (!options->strict && !has_legacy_names && misses_legacy_name(messages)) {
@@ -188,7 +200,8 @@ void compile(const Options *options, const char *source, Language language,
              const Words *dependency_flags, const char *object) {
     if (language == CUDA) {
         compile_cuda(options, source, object);
-        if (dependency_flags->count) preprocess(options, source, CUDA, dependency_flags, temporary_path(".ii"));
+        if (dependency_flags->count)
+            preprocess(options, source, CUDA, dependency_flags, temporary_path(".ii"));
         return;
     }
     Words command = host_command(options, language, dependency_flags);

@@ -1,4 +1,5 @@
-// Fetches NVIDIA's compiler with pip, into a folder that takes its final name only once it is whole.
+// Fetches NVIDIA's compiler with pip, into a folder that takes its final name only once it is
+// whole.
 #include "system.h"
 #include "toolkit.h"
 

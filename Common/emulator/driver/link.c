@@ -65,8 +65,9 @@ void link_device_code(const Options *options, const Words *objects, const char *
     copy_file(object, output);
 }
 
-// For each function that the runtime has under another name, or not at all. Headers such as Thrust's
-// name many that they never call, so a missing one stops the program only when it is called.
+// For each function that the runtime has under another name, or not at all. Headers such as
+// Thrust's name many that they never call, so a missing one stops the program only when it is
+// called.
 static void add_substitutes(const Options *options, Words *command, const Words *functions) {
     const char *source = "void cuemu_lacks(const char *what);\n";
     for (size_t i = 0; i < functions->count; i++) {
@@ -79,12 +80,14 @@ static void add_substitutes(const Options *options, Words *command, const Words 
         if (twin && mentions(installed("lib/libcuemu.a"), twin)) {
             add_word(command, format("-Wl,-u,%s,--defsym=%s=%s", twin, name, twin));
         } else {
-            source = format("%svoid %s(void) { cuemu_lacks(\"%s\"); }\n", source, name, feature_of(name));
+            source = format("%svoid %s(void) { cuemu_lacks(\"%s\"); }\n", source, name,
+                            feature_of(name));
         }
     }
     Words compile = command_for(options->c_compiler);
     const char *object = temporary_path(".o");
-    add_split(&compile, format("-w -fPIC -c -x c %s -o %s", temporary_file(".c", source), object), " ");
+    add_split(&compile, format("-w -fPIC -c -x c %s -o %s", temporary_file(".c", source), object),
+              " ");
     run_tool(options, &compile);
     add_word(command, object);
 }
@@ -104,8 +107,9 @@ void link_with_runtime(const Options *options, Words *command) {
     Words files = files_in(command);
     if (first_with(&files, RELOCATABLE) && !first_with(&files, DEVICE_LINKED)) {
         add_word(command, temporary_path(".o"));
-        link_device_code(&(Options){.cxx_compiler = options->cxx_compiler, .verbose = options->verbose},
-                         &files, command->items[command->count - 1]);
+        link_device_code(
+            &(Options){.cxx_compiler = options->cxx_compiler, .verbose = options->verbose}, &files,
+            command->items[command->count - 1]);
     }
     const char *devices = format("%s/libcudadevrt.a", toolkit()->libraries);
     add_word(command, exists(devices) ? devices : "-lcudadevrt");

@@ -251,8 +251,9 @@ static bool read_device_option(Options *options, Cursor *cursor) {
 
 static void read_option(Options *options, Cursor *cursor) {
     const char *argument = *cursor->at;
-    if (is_flag(cursor, IGNORED) || read_device_option(options, cursor) || read_goal(options, cursor) ||
-        read_setting(options, cursor) || read_host_option(options, cursor)) {
+    if (is_flag(cursor, IGNORED) || read_device_option(options, cursor) ||
+        read_goal(options, cursor) || read_setting(options, cursor) ||
+        read_host_option(options, cursor)) {
         return;
     }
     if (is_flag(cursor, "h help V version")) {

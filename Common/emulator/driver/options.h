@@ -12,7 +12,7 @@ typedef struct Options {
     Words compile_flags, link_flags; // The host compiler's.
     Words macros, first_headers;     // -D and -U in their order, and the files of -include.
     Words device_flags;              // nvcc's own.
-    Words dependency_flags; // -M and its relatives, without those that take a value.
+    Words dependency_flags;          // -M and its relatives, without those that take a value.
     const char *dependency_file, *dependency_target;
     const char *c_compiler, *cxx_compiler;
     const char *c_standard, *cxx_standard; // As in -std=c++17; null for the default.

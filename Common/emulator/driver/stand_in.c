@@ -52,7 +52,7 @@ int stand_in_for_host_compiler(int count, char **arguments) {
         if (apart) argument = format("%s%s", argument, arguments[++i]);
         if (starts_with(argument, "-I") && is_toolkit_include(argument + 2)) {
             add_word(&command, "-idirafter");
-add_word(&command, argument + 2);
+            add_word(&command, argument + 2);
         } else if (starts_with(argument, "-l") ? is_toolkit_library(argument + 2)
                                                : is_toolkit_library_file(argument)) {
             names_toolkit = true;

@@ -31,9 +31,9 @@ static bool examine(const char *nvcc, Toolkit *found) {
         .nvcc = nvcc,
         .headers = headers,
         .libraries = format("%s/../lib", headers),
-        .version_macros = format(
-            "-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=%s -D__CUDACC_VER_BUILD__=%s", minor,
-            after(plan, "-D__CUDACC_VER_BUILD__=", " "))};
+        .version_macros =
+            format("-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=%s -D__CUDACC_VER_BUILD__=%s",
+                   minor, after(plan, "-D__CUDACC_VER_BUILD__=", " "))};
     return exists(format("%s/cuda_runtime.h", headers));
 }
 

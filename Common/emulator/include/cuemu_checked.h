@@ -18,7 +18,8 @@ void cuemu_note_rooms(size_t to, size_t from);
 #pragma GCC system_header
 
 // The file's optimized code.
-__asm__(".pushsection cuemu_optimized, \"a\"\n.balign 8\n.incbin \"" CUEMU_OPTIMIZED "\"\n.popsection");
+__asm__(".pushsection cuemu_optimized, \"a\"\n.balign 8\n.incbin \"" CUEMU_OPTIMIZED
+        "\"\n.popsection");
 
 // The compiler leaves these three to the sanitizer's library, which is not linked.
 __asm__(".set memcpy, __tsan_memcpy\n.set memmove, __tsan_memmove\n.set memset, __tsan_memset");

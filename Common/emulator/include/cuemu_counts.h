@@ -26,9 +26,9 @@
     X(atomics)                                                                                     \
     X(atomic_collisions)       /* Lanes whose address an earlier lane of the request has too. */   \
     X(busiest_address_atomics) /* In global memory, over the launch. */                            \
-    X(request_lanes) /* Summed over all of these requests. */ \
+    X(request_lanes)           /* Summed over all of these requests. */                            \
     X(warp_barriers)                                                                               \
-    X(warp_instructions) /* Those of the PTX, without mere copies. */             \
+    X(warp_instructions) /* Those of the PTX, without mere copies. */                              \
     X(active_lanes)
 
 #define CUEMU_COUNTER_FIELD(name) uint64_t name;

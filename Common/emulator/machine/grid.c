@@ -20,7 +20,8 @@ __attribute__((constructor(102))) static void read_multiprocessors(void) {
     char *end;
     long wanted = strtol(setting, &end, 10);
     if (*end || wanted < 1 || wanted > MAX_MULTIPROCESSORS)
-        stop_program("cuemu: CUEMU_SMS=%s: give a number from 1 to %d", setting, MAX_MULTIPROCESSORS);
+        stop_program("cuemu: CUEMU_SMS=%s: give a number from 1 to %d", setting,
+                     MAX_MULTIPROCESSORS);
     multiprocessors = (int)wanted;
 }
 

@@ -38,7 +38,7 @@ static const char *const SPECIAL_NAMES[SPECIAL_COUNT] = {"%ctaid.x %clusterid.x"
                                                          "%ntid.x",
                                                          "%ntid.y",
                                                          "%ntid.z",
-"%nsmid",
+                                                         "%nsmid",
                                                          "%dynamic_smem_size",
                                                          "%total_smem_size %aggr_smem_size",
                                                          "%envreg1",

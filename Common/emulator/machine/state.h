@@ -64,7 +64,7 @@ typedef enum Flag {
     ORDERS_LANES = 1 << 16, // __syncwarp()
     STARTS_STRETCH = 1 << 17,
     IS_PLAIN_BARRIER = 1 << 18, // __syncthreads()
-    COUNTS_THREADS = 1 << 19, // A barrier that names how many it waits for.
+    COUNTS_THREADS = 1 << 19,   // A barrier that names how many it waits for.
     LEADS_BRANCH = 1 << 20 // Its handler may carry out the next op too, which is a guarded branch.
 } Flag;
 

@@ -25,8 +25,8 @@ typedef struct Body {
     Parser *parser;
     Function *function;
     Function *declared; // What it becomes; null if that has a definition already.
-    Table symbols;   // By name and scope.
-    size_t *parents; // Of each scope; the outermost is 0.
+    Table symbols;      // By name and scope.
+    size_t *parents;    // Of each scope; the outermost is 0.
     size_t scope_count, scope;
     LabelUse *uses;
     size_t use_count;
@@ -298,7 +298,8 @@ static void parse_labelled(Body *body, Token name) {
     } else {
         define(body, name, (Operand){.kind = LABEL, .index = body->function->code_count});
         if (!parser->module->is_debug || !body->declared) return;
-        Mark *mark = table_add(&parser->marks, text_key(name.start, name.length, 0))->pointer = NEW(Mark);
+        Mark *mark = table_add(&parser->marks, text_key(name.start, name.length, 0))->pointer =
+            NEW(Mark);
         *mark = (Mark){body->declared, body->function->code_count};
     }
 }

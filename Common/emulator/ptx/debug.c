@@ -9,7 +9,14 @@ enum { ARRAY_TAG = 0x01, MEMBER_TAG = 0x0d, POINTER_TAG = 0x0f, REFERENCE_TAG = 
 enum { INLINED_TAG = 0x1d, SUBRANGE_TAG = 0x21 };
 enum { LOCATION = 0x02, NAME = 0x03, BYTE_SIZE = 0x0b, UPPER_BOUND = 0x2f, ABSTRACT_ORIGIN = 0x31 };
 enum { COUNT = 0x37, MEMBER_LOCATION = 0x38, DECLARED_FILE = 0x3a, DECLARED_LINE = 0x3b };
-enum { SPECIFICATION = 0x47, TYPE = 0x49, FIRST = 0x11, PAST = 0x12, CALL_FILE = 0x58, CALL_LINE = 0x59 };
+enum {
+    SPECIFICATION = 0x47,
+    TYPE = 0x49,
+    FIRST = 0x11,
+    PAST = 0x12,
+    CALL_FILE = 0x58,
+    CALL_LINE = 0x59
+};
 enum { ADDRESS_OPERATION = 0x03, PLUS_OPERATION = 0x23, HEADER_BYTES = 11, DEEPEST_TYPE = 64 };
 
 typedef struct Reader {
@@ -86,7 +93,8 @@ static bool take_attribute(Reader *reader, uint64_t attribute, uint64_t form, It
         return true;
     }
     if (attribute == FIRST || attribute == PAST)
-        *(attribute == FIRST ? &item->first : &item->past) = table_pointer(&reader->section->marks, reader->at + 1);
+        *(attribute == FIRST ? &item->first : &item->past) =
+            table_pointer(&reader->section->marks, reader->at + 1);
     uint64_t value = FIXED[form] ? take_bytes(reader, FIXED[form]) : take_varying(reader);
     if (form == BLOCK1 || form == BLOCK2 || form == BLOCK4 || form == BLOCK) {
         take_location(reader, value,

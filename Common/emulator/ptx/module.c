@@ -165,7 +165,8 @@ static void take_datum(Parser *parser, Section *section, unsigned bytes) {
         const Operand *symbol = module_symbol(parser, parser->token);
         if (symbol && symbol->kind == VARIABLE)
             table_add(&section->variables, section->count + 1)->pointer = symbol->variable;
-        Mark *mark = table_pointer(&parser->marks, text_key(parser->token.start, parser->token.length, 0));
+        Mark *mark =
+            table_pointer(&parser->marks, text_key(parser->token.start, parser->token.length, 0));
         if (mark) table_add(&section->marks, section->count + 1)->pointer = mark;
         advance(parser);
         if (accept(parser, "+") || accept(parser, "-")) advance(parser);

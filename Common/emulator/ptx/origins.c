@@ -28,7 +28,8 @@ static Origin origin_of(const Pass *pass, const Operand *operand) {
 
 static Pointer pointer_in(const Pass *pass, const Operand *operand) {
     if (operand->kind == REGISTER) return pass->pointers[operand->index];
-    if (operand->kind == VARIABLE) return (Pointer){.root = (uintptr_t)operand->variable, .distance = (int64_t)operand->value};
+    if (operand->kind == VARIABLE)
+        return (Pointer){.root = (uintptr_t)operand->variable, .distance = (int64_t)operand->value};
     return (Pointer){.root = ~operand->value};
 }
 
@@ -37,7 +38,9 @@ static size_t scale_of(const Pass *pass, const Operand *index) {
     const Instruction *writer = &pass->function->code[pass->uses[index->index].writer];
     if (writer->operand_count != 3 || writer->operands[2].kind != IMMEDIATE) return 0;
     uint64_t factor = writer->operands[2].value;
-    return is_named(writer->name, "mul") ? factor : is_named(writer->name, "shl") ? 1ull << factor % 64 : 0;
+    return is_named(writer->name, "mul")   ? factor
+           : is_named(writer->name, "shl") ? 1ull << factor % 64
+                                           : 0;
 }
 
 static void follow(Pass *pass, const Instruction *instruction) {
@@ -120,7 +123,8 @@ static void find_copy(const Pass *pass, Instruction *access) {
         uint64_t other_root = 0;
         if (!only_copies(pass, other) || other->name[0] != access->name[0]) continue;
         int64_t start = start_of(pass, other, &other_root) - own;
-        int64_t past = start + other->groups[other->name[0] == 's'] * TYPES[type_in(other->name, 0)].bits / 8;
+        int64_t past =
+            start + other->groups[other->name[0] == 's'] * TYPES[type_in(other->name, 0)].bits / 8;
         if (other_root != root) continue;
         if (start < origin->copy_start) origin->copy_start = start;
         if (past > origin->copy_end) origin->copy_end = past;

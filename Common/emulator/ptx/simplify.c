@@ -136,7 +136,8 @@ static void count_claims(Pass *pass, Instruction *instruction) {
 
 // ptxas fuses a product only if that leaves no other use of it.
 static void forget_shared_product(Pass *pass, const Operand *operand) {
-    if (operand->kind == REGISTER && pass->claims[operand->index] < pass->uses[operand->index].reads)
+    if (operand->kind == REGISTER &&
+        pass->claims[operand->index] < pass->uses[operand->index].reads)
         pass->known[operand->index].product = NULL;
 }
 

@@ -10,7 +10,7 @@
 enum { LONGEST_BODY = 40, COPIES = 6, TEST_LENGTH = 3 };
 
 typedef struct Loop {
-    size_t head, length;           // With the branch back.
+    size_t head, length;            // With the branch back.
     const Instruction *test, *step; // The comparison of its counter, and the addition to it.
 } Loop;
 
@@ -79,12 +79,14 @@ static void add_test(Function *function, Function *output, const Loop *loop, uin
     const Instruction *back = &function->code[loop->head + loop->length - 1];
     uint64_t step = loop->step->operands[2].value;
     Instruction *sum = add_copy(output, loop->step);
-    Operand ahead = sum->operands[0] = new_register(function, function->registers[sum->operands[0].index]);
+    Operand ahead = sum->operands[0] =
+        new_register(function, function->registers[sum->operands[0].index]);
     sum->operands[2].value = (turns - 1) * step;
     Instruction *test = add_copy(output, loop->test);
     bool falls = (int64_t)step < 0;
     test->name = format("setp.%s%s", falls ? "le" : "ge", strchr(loop->step->name, '.'));
-    Operand ends = test->operands[0] = new_register(function, function->registers[back->guard.index]);
+    Operand ends = test->operands[0] =
+        new_register(function, function->registers[back->guard.index]);
     test->operands[1] = ahead;
     Instruction *branch = add_copy(output, back);
     branch->guard = ends;
@@ -116,8 +118,10 @@ static void unroll(Function *function, const Loop *loop) {
         }
         Instruction *kept = PUSH(output.code, output.code_count);
         *kept = function->code[i];
-        for (Operand *label = kept->operands; label < kept->operands + kept->operand_count; label++) {
-            if (label->kind == LABEL && (label->index > loop->head || i == last)) label->index += added;
+        for (Operand *label = kept->operands; label < kept->operands + kept->operand_count;
+             label++) {
+            if (label->kind == LABEL && (label->index > loop->head || i == last))
+                label->index += added;
         }
     }
     free(function->code);
@@ -128,7 +132,8 @@ static void unroll(Function *function, const Loop *loop) {
 // From the last to the first, so that what is still to be looked at stays where it is.
 void unroll_loops(Function *function) {
     bool *is_target = new_array(function->code_count, sizeof *is_target);
-    for (const Instruction *each = function->code; each < function->code + function->code_count; each++) {
+    for (const Instruction *each = function->code; each < function->code + function->code_count;
+         each++) {
         for (unsigned k = 0; k < each->operand_count; k++) {
             if (each->operands[k].kind == LABEL) is_target[each->operands[k].index] = true;
         }

@@ -18,7 +18,8 @@ static cudaError_t allocate_now(void **pointer, MemoryKind kind, size_t bytes, u
     return cudaSuccess;
 }
 
-static cudaError_t allocate_outside_streams(void **pointer, MemoryKind kind, size_t bytes, unsigned flags) {
+static cudaError_t allocate_outside_streams(void **pointer, MemoryKind kind, size_t bytes,
+                                            unsigned flags) {
     API_CALL;
     cudaError_t error = vet_unsafe_call(DURING_CAPTURE);
     return error == cudaSuccess ? allocate_now(pointer, kind, bytes, flags) : error;
@@ -40,14 +41,16 @@ cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t 
     if (!pitch) return valid_if(false);
     *pitch = height ? round_up(width, PITCH_ALIGNMENT) : 0;
     size_t bytes = 0;
-    if ((height && *pitch < width) || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
+    if ((height && *pitch < width) || __builtin_mul_overflow(*pitch, height, &bytes))
+        bytes = SIZE_MAX;
     return cudaMalloc(pointer, bytes);
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pointer, struct cudaExtent extent) {
     if (!pointer) return valid_if(false);
     *pointer = (struct cudaPitchedPtr){NULL, 0, extent.width, extent.height};
-    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, extent.height * extent.depth);
+    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width,
+                           extent.height * extent.depth);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
@@ -66,7 +69,8 @@ cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
     API_CALL;
-    if (!pointer || bytes == 0 || flags > REGISTRATION_FLAGS || is_reserved(pointer)) return valid_if(false);
+    if (!pointer || bytes == 0 || flags > REGISTRATION_FLAGS || is_reserved(pointer))
+        return valid_if(false);
     if (overlaps_registered(pointer, bytes)) return outcome(cudaErrorHostMemoryAlreadyRegistered);
     cuemu_bytes_to_device += bytes;
     adopt(pointer, bytes)->flags = flags;
@@ -91,7 +95,8 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
 }
 
 cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
-    cudaError_t error = device_pointer && !flags ? cudaHostGetFlags(&flags, pointer) : valid_if(false);
+    cudaError_t error =
+        device_pointer && !flags ? cudaHostGetFlags(&flags, pointer) : valid_if(false);
     if (error == cudaSuccess) *device_pointer = pointer;
     return error;
 }
@@ -99,8 +104,8 @@ cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsig
 // Null, after telling the observer, unless this call may free it.
 static Allocation *to_release(void *pointer, bool pinned) {
     Allocation *allocation = allocation_at(pointer);
-    if (allocation && allocation->start == pointer && !allocation->variable && !allocation->registered &&
-        (allocation->kind == PINNED_MEMORY) == pinned) {
+    if (allocation && allocation->start == pointer && !allocation->variable &&
+        !allocation->registered && (allocation->kind == PINNED_MEMORY) == pinned) {
         return allocation;
     }
     OBSERVE(release_refused, pointer, pinned, NULL, 0);
@@ -155,7 +160,8 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return cudaSuccess;
 }
 
-cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer) {
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+                                     const void *pointer) {
     API_CALL;
     if (!attributes) return valid_if(false);
     const Allocation *allocation = allocation_at(pointer);

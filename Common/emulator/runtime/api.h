@@ -51,7 +51,8 @@ bool has_deferred_fault(void);
 cudaError_t reveal_results(void);
 void clear_faults(void);
 
-// stream.c. The same stream under its one name (null for the default stream), or false if it is none.
+// stream.c. The same stream under its one name (null for the default stream), or false if it is
+// none.
 bool resolve_stream(cudaStream_t *stream);
 // The wait itself, for a resolved stream or for all of them.
 #define ALL_STREAMS ((cudaStream_t)-1)

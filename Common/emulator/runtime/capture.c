@@ -21,7 +21,6 @@ typedef struct Capture {
 static Capture *active;
 static _Thread_local enum cudaStreamCaptureMode threads_mode;
 
-
 static cudaError_t spoil(Capture *capture, cudaError_t error, const char *what) {
     if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, NULL, error, what);
     capture->spoiled = true;
@@ -62,8 +61,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMo
     }
     if (stream->capture) return outcome(cudaErrorIllegalState);
     Capture *capture = new_array(1, sizeof *capture);
-    *capture = (Capture){
-        .graph = new_graph(), .mode = mode, .thread = pthread_self(), .next = active};
+    *capture =
+        (Capture){.graph = new_graph(), .mode = mode, .thread = pthread_self(), .next = active};
     capture->origin = call_site();
     add_lane(active = capture, stream);
     return cudaSuccess;
@@ -136,7 +135,8 @@ static cudaError_t vet_default_stream(const Launch *launch) {
     for (Capture *capture = active; capture; capture = capture->next) {
         if (!capture->blocking) continue;
         error = outcome(cudaErrorStreamCaptureImplicit);
-        if (!capture->spoiled) OBSERVE(capture_spoiled, capture->origin, launch ? launch->origin : NULL, error, what);
+        if (!capture->spoiled)
+            OBSERVE(capture_spoiled, capture->origin, launch ? launch->origin : NULL, error, what);
         capture->spoiled = true;
     }
     return error;
@@ -169,7 +169,8 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode
 cudaError_t vet_unsafe_call(const char *what) {
     cudaError_t error = cudaSuccess;
     for (Capture *capture = active; capture; capture = capture->next) {
-        enum cudaStreamCaptureMode mode = capture->mode > threads_mode ? capture->mode : threads_mode;
+        enum cudaStreamCaptureMode mode =
+            capture->mode > threads_mode ? capture->mode : threads_mode;
         if (mode == cudaStreamCaptureModeRelaxed) continue;
         if (mode == cudaStreamCaptureModeThreadLocal && !is_own(capture)) continue;
         error = spoil(capture, cudaErrorStreamCaptureUnsupported, what);

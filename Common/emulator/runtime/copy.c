@@ -1,8 +1,8 @@
 // The runtime API's copies and fills.
-#include "cuemu_checked.h"
 #include "copy.h"
 #include "capture.h"
 #include "cuemu.h"
+#include "cuemu_checked.h"
 #include "events.h"
 
 #include <string.h>
@@ -13,7 +13,8 @@ size_t cuemu_bytes_to_host, cuemu_bytes_to_device;
 // memory pass where the kind says host, and pinned memory where it says device.
 static bool end_is_valid(const Copy *copy, const End *end, bool on_device) {
     const Allocation *allocation = allocation_at(end->start);
-    if (allocation) return span_of(copy, end) <= allocation->bytes - (size_t)(end->start - allocation->start);
+    if (allocation)
+        return span_of(copy, end) <= allocation->bytes - (size_t)(end->start - allocation->start);
     return end->start && !on_device && !is_reserved(end->start);
 }
 
@@ -22,7 +23,8 @@ static cudaError_t validate(const Copy *copy) {
     if (copy->kind > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
     bool both = copy->kind == cudaMemcpyDeviceToDevice;
     bool valid = end_is_valid(copy, &copy->to, both || copy->kind == cudaMemcpyHostToDevice) &&
-                 (copy->fills || end_is_valid(copy, &copy->from, both || copy->kind == cudaMemcpyDeviceToHost));
+                 (copy->fills ||
+                  end_is_valid(copy, &copy->from, both || copy->kind == cudaMemcpyDeviceToHost));
     return valid ? cudaSuccess : cudaErrorInvalidValue;
 }
 
@@ -49,7 +51,8 @@ static void move_rows(const Copy *copy) {
 cudaError_t perform_copy(Copy copy) {
     if (is_empty(&copy)) return cudaSuccess;
     API_CALL;
-    cudaError_t error = resolve_stream(&copy.stream) ? validate(&copy) : cudaErrorInvalidResourceHandle;
+    cudaError_t error =
+        resolve_stream(&copy.stream) ? validate(&copy) : cudaErrorInvalidResourceHandle;
     Node node = {.kind = COPY_NODE, .copy = copy};
     if (error == cudaSuccess && captures(copy.stream, node, &error)) return error;
     OBSERVE(copying, &copy, error);
@@ -59,7 +62,8 @@ cudaError_t perform_copy(Copy copy) {
 
     bool to_device = is_device_address(copy.to.start);
     if (!copy.fills && to_device != is_device_address(copy.from.start))
-        *(to_device ? &cuemu_bytes_to_device : &cuemu_bytes_to_host) += copy.width * copy.height * copy.depth;
+        *(to_device ? &cuemu_bytes_to_device : &cuemu_bytes_to_host) +=
+            copy.width * copy.height * copy.depth;
     count_work(copy.stream);
     move_rows(&copy);
     return cudaSuccess;
@@ -74,8 +78,12 @@ void cuemu_note_rooms(size_t to, size_t from) {
 }
 
 Copy plain_copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
-    Copy copy = {.to = {to, bytes, 0, known_rooms[0]}, .from = {(char *)from, bytes, 0, known_rooms[1]},
-                 .width = bytes, .height = 1, .depth = 1, .kind = kind};
+    Copy copy = {.to = {to, bytes, 0, known_rooms[0]},
+                 .from = {(char *)from, bytes, 0, known_rooms[1]},
+                 .width = bytes,
+                 .height = 1,
+                 .depth = 1,
+                 .kind = kind};
     cuemu_note_rooms(0, 0);
     return copy;
 }
@@ -99,22 +107,29 @@ Copy pitched_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch
 
 static End end_of_box(struct cudaPitchedPtr box, struct cudaPos corner) {
     size_t slice = box.pitch * box.ysize;
-    return (End){(char *)box.ptr + corner.x + corner.y * box.pitch + corner.z * slice, box.pitch, slice, 0};
+    return (End){(char *)box.ptr + corner.x + corner.y * box.pitch + corner.z * slice, box.pitch,
+                 slice, 0};
 }
 
-static cudaError_t vet_box(struct cudaPitchedPtr box, struct cudaPos corner, struct cudaExtent extent) {
+static cudaError_t vet_box(struct cudaPitchedPtr box, struct cudaPos corner,
+                           struct cudaExtent extent) {
     if ((box.pitch < extent.width && extent.height * extent.depth > 1) ||
         (box.ysize < extent.height && extent.depth > 1)) {
         return cudaErrorInvalidPitchValue;
     }
-    bool fits = corner.x + extent.width <= box.pitch && (!box.ysize || corner.y + extent.height <= box.ysize);
+    bool fits = corner.x + extent.width <= box.pitch &&
+                (!box.ysize || corner.y + extent.height <= box.ysize);
     return fits ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 Copy box_copy(const struct cudaMemcpy3DParms *box) {
     if (!box) return plain_copy(NULL, NULL, 1, cudaMemcpyDefault);
-    Copy copy = {end_of_box(box->dstPtr, box->dstPos), end_of_box(box->srcPtr, box->srcPos),
-                 box->extent.width, box->extent.height, box->extent.depth, .kind = box->kind};
+    Copy copy = {end_of_box(box->dstPtr, box->dstPos),
+                 end_of_box(box->srcPtr, box->srcPos),
+                 box->extent.width,
+                 box->extent.height,
+                 box->extent.depth,
+                 .kind = box->kind};
     if (box->kind > cudaMemcpyDefault) return copy;
     copy.objection = vet_box(box->srcPtr, box->srcPos, box->extent);
     if (!copy.objection) copy.objection = vet_box(box->dstPtr, box->dstPos, box->extent);
@@ -124,8 +139,14 @@ Copy box_copy(const struct cudaMemcpy3DParms *box) {
 Copy box_fill(struct cudaPitchedPtr to, int byte, struct cudaExtent extent) {
     bool fits = (to.pitch >= extent.width || extent.height * extent.depth == 1) &&
                 (to.ysize >= extent.height || (extent.depth == 1 && !to.ysize));
-    return (Copy){end_of_box(to, (struct cudaPos){0}), {0}, extent.width, extent.height, extent.depth,
-                  cudaMemcpyHostToDevice, .fills = true, .byte = byte,
+    return (Copy){end_of_box(to, (struct cudaPos){0}),
+                  {0},
+                  extent.width,
+                  extent.height,
+                  extent.depth,
+                  cudaMemcpyHostToDevice,
+                  .fills = true,
+                  .byte = byte,
                   .objection = fits ? cudaSuccess : cudaErrorInvalidValue};
 }
 

@@ -17,8 +17,10 @@ cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fro
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                              size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    return perform_copy(in_stream(pitched_copy(to, to_pitch, from, from_pitch, width, height, kind), stream));
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+    return perform_copy(
+        in_stream(pitched_copy(to, to_pitch, from, from_pitch, width, height, kind), stream));
 }
 
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *box) {
@@ -34,20 +36,24 @@ static Copy between(int to_device, int from_device, Copy copy) {
     return copy;
 }
 
-cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t bytes) {
-    return perform_copy(between(to_device, from_device, plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice)));
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
+                           size_t bytes) {
+    return perform_copy(
+        between(to_device, from_device, plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice)));
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t bytes, cudaStream_t stream) {
-    Copy copy = between(to_device, from_device, plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice));
+    Copy copy =
+        between(to_device, from_device, plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice));
     return perform_copy(in_stream(copy, stream));
 }
 
 static Copy peer_box(const struct cudaMemcpy3DPeerParms *box) {
     if (!box) return box_copy(NULL);
-    struct cudaMemcpy3DParms local = {NULL, box->srcPos, box->srcPtr, NULL,
-                                      box->dstPos, box->dstPtr, box->extent, cudaMemcpyDeviceToDevice};
+    struct cudaMemcpy3DParms local = {
+        NULL,        box->srcPos, box->srcPtr, NULL,
+        box->dstPos, box->dstPtr, box->extent, cudaMemcpyDeviceToDevice};
     return between(box->dstDevice, box->srcDevice, box_copy(&local));
 }
 
@@ -75,11 +81,14 @@ static Copy with_symbol(Copy copy, enum cudaMemcpyKind direction, size_t offset)
     return copy;
 }
 
-static Copy to_symbol(const void *symbol, const void *from, size_t bytes, size_t offset, enum cudaMemcpyKind kind) {
-    return with_symbol(plain_copy((void *)symbol, from, bytes, kind), cudaMemcpyHostToDevice, offset);
+static Copy to_symbol(const void *symbol, const void *from, size_t bytes, size_t offset,
+                      enum cudaMemcpyKind kind) {
+    return with_symbol(plain_copy((void *)symbol, from, bytes, kind), cudaMemcpyHostToDevice,
+                       offset);
 }
 
-static Copy from_symbol(void *to, const void *symbol, size_t bytes, size_t offset, enum cudaMemcpyKind kind) {
+static Copy from_symbol(void *to, const void *symbol, size_t bytes, size_t offset,
+                        enum cudaMemcpyKind kind) {
     return with_symbol(plain_copy(to, symbol, bytes, kind), cudaMemcpyDeviceToHost, offset);
 }
 
@@ -115,7 +124,8 @@ cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t 
     return perform_copy(pitched_fill(to, pitch, byte, width, height));
 }
 
-cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
+                              cudaStream_t stream) {
     return perform_copy(in_stream(pitched_fill(to, pitch, byte, width, height), stream));
 }
 
@@ -123,6 +133,7 @@ cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int byte, struct cudaExtent e
     return perform_copy(box_fill(to, byte, extent));
 }
 
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExtent extent, cudaStream_t stream) {
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExtent extent,
+                              cudaStream_t stream) {
     return perform_copy(in_stream(box_fill(to, byte, extent), stream));
 }

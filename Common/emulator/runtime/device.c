@@ -57,8 +57,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 }
 
 cudaError_t read_attribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    const int attributes[cudaDevAttrMax] = {
-        [cudaDevAttrGpuOverlap] = 1, [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2, PROPERTIES(AS_ATTRIBUTE)};
+    const int attributes[cudaDevAttrMax] = {[cudaDevAttrGpuOverlap] = 1,
+                                            [cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2,
+                                            PROPERTIES(AS_ATTRIBUTE)};
     if (device != 0) return cudaErrorInvalidDevice;
     if (!value || attribute < 1 || attribute >= cudaDevAttrMax) return cudaErrorInvalidValue;
     *value = attributes[attribute];

@@ -40,7 +40,8 @@ void end_device_calls(void) {
 
 static DeviceCalls *calls_of(Block *block) {
     if (block->calls) return block->calls;
-    DeviceCalls *calls = block->calls = new_array(1, sizeof *calls + block->grid->threads * sizeof(Caller));
+    DeviceCalls *calls = block->calls =
+        new_array(1, sizeof *calls + block->grid->threads * sizeof(Caller));
     pthread_mutex_lock(&lock);
     calls->next = all_calls;
     all_calls = calls;
@@ -76,7 +77,8 @@ static Handle create(Object object) {
 }
 
 // A kernel sees a handle as an odd address, which no stream or event of the host has.
-static cudaError_t hand_out(const Warp *warp, unsigned lane, uint64_t place, bool is_valid, Object object) {
+static cudaError_t hand_out(const Warp *warp, unsigned lane, uint64_t place, bool is_valid,
+                            Object object) {
     if (!place || !is_valid) return device_outcome(warp, lane, cudaErrorInvalidValue);
     store_for(warp, lane, place, &(uint64_t){2 * create(object) + 1}, sizeof(uint64_t));
     return cudaSuccess;
@@ -86,7 +88,8 @@ static cudaError_t hand_out(const Warp *warp, unsigned lane, uint64_t place, boo
 static Handle find(uint64_t pointer, Object object, Object becomes) {
     Handle handle = pointer / 2;
     pthread_mutex_lock(&lock);
-    bool found = pointer % 2 && handle - first_handle < object_count && objects[handle - first_handle] == object;
+    bool found = pointer % 2 && handle - first_handle < object_count &&
+                 objects[handle - first_handle] == object;
     if (found) objects[handle - first_handle] = becomes;
     pthread_mutex_unlock(&lock);
     return found ? handle : 0;
@@ -102,23 +105,30 @@ static Handle find_stream(const Warp *warp, unsigned lane, uint64_t stream) {
 }
 
 static SERVICE(create_stream) {
-    return hand_out(warp, lane, ARGUMENT_AT(uint64_t, 0), ARGUMENT_AT(unsigned, 1) <= cudaStreamNonBlocking, STREAM);
+    return hand_out(warp, lane, ARGUMENT_AT(uint64_t, 0),
+                    ARGUMENT_AT(unsigned, 1) <= cudaStreamNonBlocking, STREAM);
 }
 
 static SERVICE(create_event) {
-    return hand_out(warp, lane, ARGUMENT_AT(uint64_t, 0), ARGUMENT_AT(unsigned, 1) == cudaEventDisableTiming, EVENT);
+    return hand_out(warp, lane, ARGUMENT_AT(uint64_t, 0),
+                    ARGUMENT_AT(unsigned, 1) == cudaEventDisableTiming, EVENT);
 }
 
 static SERVICE(destroy_stream) {
-    return find(ARGUMENT_AT(uint64_t, 0), STREAM, DESTROYED) ? cudaSuccess : device_outcome(warp, lane, cudaErrorInvalidValue);
+    return find(ARGUMENT_AT(uint64_t, 0), STREAM, DESTROYED)
+               ? cudaSuccess
+               : device_outcome(warp, lane, cudaErrorInvalidValue);
 }
 
 static SERVICE(destroy_event) {
-    return find(ARGUMENT_AT(uint64_t, 0), EVENT, DESTROYED) ? cudaSuccess : device_outcome(warp, lane, cudaErrorInvalidValue);
+    return find(ARGUMENT_AT(uint64_t, 0), EVENT, DESTROYED)
+               ? cudaSuccess
+               : device_outcome(warp, lane, cudaErrorInvalidValue);
 }
 
 // Children run in the order of their launches, which satisfies every event.
-static cudaError_t use_event(const Warp *warp, unsigned lane, uint64_t event, uint64_t stream, bool records) {
+static cudaError_t use_event(const Warp *warp, unsigned lane, uint64_t event, uint64_t stream,
+                             bool records) {
     Handle event_handle = find(event, EVENT, EVENT);
     Handle stream_handle = find_stream(warp, lane, stream);
     if (!event_handle || !stream_handle) return device_outcome(warp, lane, cudaErrorInvalidValue);
@@ -145,12 +155,16 @@ static cudaError_t launch_child(const Warp *warp, unsigned lane, Launch launch, 
 enum { DESCRIPTION_BYTES = 256 };
 
 static SERVICE(get_buffer) {
-    Launch launch = {kernel_at(ARGUMENT_AT(uint64_t, 0)), ARGUMENT_AT(Sides, 1), ARGUMENT_AT(Sides, 2),
-                     .dynamic_shared = ARGUMENT_AT(unsigned, 3)};
-    const Allocation *buffer = !launch.kernel ? NULL
-        : allocate_on_heap(DESCRIPTION_BYTES + launch.kernel->function->argument_bytes, true, warp, lane);
+    Launch launch = {kernel_at(ARGUMENT_AT(uint64_t, 0)), ARGUMENT_AT(Sides, 1),
+                     ARGUMENT_AT(Sides, 2), .dynamic_shared = ARGUMENT_AT(unsigned, 3)};
+    const Allocation *buffer =
+        !launch.kernel
+            ? NULL
+            : allocate_on_heap(DESCRIPTION_BYTES + launch.kernel->function->argument_bytes, true,
+                               warp, lane);
     if (!buffer) {
-        device_outcome(warp, lane, launch.kernel ? cudaErrorMemoryAllocation : cudaErrorInvalidDeviceFunction);
+        device_outcome(warp, lane,
+                       launch.kernel ? cudaErrorMemoryAllocation : cudaErrorInvalidDeviceFunction);
         return 0;
     }
     launch.arguments = buffer->start + DESCRIPTION_BYTES;
@@ -166,23 +180,24 @@ static SERVICE(launch_buffer) {
 }
 
 // A copy is a child like any other, with a block for each row. It fills if it has no source.
-#define COPY_KERNEL(name) \
-    ".entry " name "(.param .align 8 .b8 all[64]) {\n" \
-    "    .reg .b64 to, from, pitch, slice, width, row, layer, at, place;\n" \
-    "    .reg .b32 byte;\n" \
-    "    .reg .pred done, copies;\n" \
-    "    cvt.u64.u32 row, %ctaid.x; cvt.u64.u32 layer, %ctaid.y; cvt.u64.u32 at, %tid.x;\n" \
-    "    ld.param.u64 to, [all]; ld.param.u64 pitch, [all+8]; ld.param.u64 slice, [all+16];\n" \
-    "    mad.lo.u64 to, row, pitch, to; mad.lo.u64 to, layer, slice, to;\n" \
-    "    ld.param.u64 from, [all+24]; ld.param.u64 pitch, [all+32]; ld.param.u64 slice, [all+40];\n" \
-    "    mad.lo.u64 from, row, pitch, from; mad.lo.u64 from, layer, slice, from;\n" \
-    "    ld.param.u64 width, [all+48]; ld.param.u32 byte, [all+56];\n" \
-    "    setp.gt.u32 copies, byte, 255;\n" \
-    "next:\n" \
-    "    setp.ge.u64 done, at, width; @done ret;\n" \
-    "    add.u64 place, from, at; @copies ld.u8 byte, [place];\n" \
-    "    add.u64 place, to, at; st.u8 [place], byte;\n" \
-    "    add.u64 at, at, 32; bra next;\n" \
+#define COPY_KERNEL(name)                                                                          \
+    ".entry " name "(.param .align 8 .b8 all[64]) {\n"                                             \
+    "    .reg .b64 to, from, pitch, slice, width, row, layer, at, place;\n"                        \
+    "    .reg .b32 byte;\n"                                                                        \
+    "    .reg .pred done, copies;\n"                                                               \
+    "    cvt.u64.u32 row, %ctaid.x; cvt.u64.u32 layer, %ctaid.y; cvt.u64.u32 at, %tid.x;\n"        \
+    "    ld.param.u64 to, [all]; ld.param.u64 pitch, [all+8]; ld.param.u64 slice, [all+16];\n"     \
+    "    mad.lo.u64 to, row, pitch, to; mad.lo.u64 to, layer, slice, to;\n"                        \
+    "    ld.param.u64 from, [all+24]; ld.param.u64 pitch, [all+32]; ld.param.u64 slice, "          \
+    "[all+40];\n"                                                                                  \
+    "    mad.lo.u64 from, row, pitch, from; mad.lo.u64 from, layer, slice, from;\n"                \
+    "    ld.param.u64 width, [all+48]; ld.param.u32 byte, [all+56];\n"                             \
+    "    setp.gt.u32 copies, byte, 255;\n"                                                         \
+    "next:\n"                                                                                      \
+    "    setp.ge.u64 done, at, width; @done ret;\n"                                                \
+    "    add.u64 place, from, at; @copies ld.u8 byte, [place];\n"                                  \
+    "    add.u64 place, to, at; st.u8 [place], byte;\n"                                            \
+    "    add.u64 at, at, 32; bra next;\n"                                                          \
     "}\n"
 
 static cudaError_t copy_in_child(const Warp *warp, unsigned lane, Copy copy, uint64_t stream) {
@@ -190,10 +205,19 @@ static cudaError_t copy_in_child(const Warp *warp, unsigned lane, Copy copy, uin
         copy.objection = cudaErrorInvalidMemcpyDirection;
     if (is_empty(&copy)) return cudaSuccess;
     if (copy.objection) return device_outcome(warp, lane, copy.objection);
-    const uint64_t all[] = {(uintptr_t)copy.to.start, copy.to.pitch, copy.to.slice, (uintptr_t)copy.from.start,
-                            copy.from.pitch, copy.from.slice, copy.width, copy.fills ? copy.byte & 255 : 256};
-    Launch launch = {kernel_from(copy.fills ? COPY_KERNEL("cudaMemsetAsync") : COPY_KERNEL("cudaMemcpyAsync")), {(unsigned)copy.height, (unsigned)copy.depth, 1}, {WARP, 1, 1},
-                     .arguments = all};
+    const uint64_t all[] = {(uintptr_t)copy.to.start,
+                            copy.to.pitch,
+                            copy.to.slice,
+                            (uintptr_t)copy.from.start,
+                            copy.from.pitch,
+                            copy.from.slice,
+                            copy.width,
+                            copy.fills ? copy.byte & 255 : 256};
+    Launch launch = {
+        kernel_from(copy.fills ? COPY_KERNEL("cudaMemsetAsync") : COPY_KERNEL("cudaMemcpyAsync")),
+        {(unsigned)copy.height, (unsigned)copy.depth, 1},
+        {WARP, 1, 1},
+        .arguments = all};
     return launch_child(warp, lane, launch, stream);
 }
 
@@ -211,19 +235,25 @@ static SERVICE(copy_rows) {
 }
 
 static SERVICE(copy_box) {
-    return copy_in_child(warp, lane, box_copy(load_for(warp, lane, SIZE(0), sizeof(struct cudaMemcpy3DParms))), SIZE(1));
+    return copy_in_child(warp, lane,
+                         box_copy(load_for(warp, lane, SIZE(0), sizeof(struct cudaMemcpy3DParms))),
+                         SIZE(1));
 }
 
 static SERVICE(fill_bytes) {
-    return copy_in_child(warp, lane, pitched_fill(POINTER(0), SIZE(2), ARGUMENT_AT(int, 1), SIZE(2), 1), SIZE(3));
+    return copy_in_child(
+        warp, lane, pitched_fill(POINTER(0), SIZE(2), ARGUMENT_AT(int, 1), SIZE(2), 1), SIZE(3));
 }
 
 static SERVICE(fill_rows) {
-    return copy_in_child(warp, lane, pitched_fill(POINTER(0), SIZE(1), ARGUMENT_AT(int, 2), SIZE(3), SIZE(4)), SIZE(5));
+    return copy_in_child(warp, lane,
+                         pitched_fill(POINTER(0), SIZE(1), ARGUMENT_AT(int, 2), SIZE(3), SIZE(4)),
+                         SIZE(5));
 }
 
 static SERVICE(fill_box) {
-    Copy fill = box_fill(ARGUMENT_AT(struct cudaPitchedPtr, 0), ARGUMENT_AT(int, 1), ARGUMENT_AT(struct cudaExtent, 2));
+    Copy fill = box_fill(ARGUMENT_AT(struct cudaPitchedPtr, 0), ARGUMENT_AT(int, 1),
+                         ARGUMENT_AT(struct cudaExtent, 2));
     return copy_in_child(warp, lane, fill, SIZE(3));
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 // Stores the value where the first argument points, unless there is an error.
-static cudaError_t answer(const Warp *warp, unsigned lane, const void *const *arguments, cudaError_t error,
-                          const void *value, size_t bytes) {
+static cudaError_t answer(const Warp *warp, unsigned lane, const void *const *arguments,
+                          cudaError_t error, const void *value, size_t bytes) {
     if (!ARGUMENT_AT(uint64_t, 0)) error = cudaErrorInvalidValue;
     if (error == cudaSuccess) store_for(warp, lane, ARGUMENT_AT(uint64_t, 0), value, bytes);
     return device_outcome(warp, lane, error);
@@ -19,11 +19,15 @@ static SERVICE(allocate_memory) {
     const Allocation *block = bytes ? allocate_on_heap(bytes, false, warp, lane) : NULL;
     uint64_t start = block ? (uintptr_t)block->start : 0;
     ANSWER(cudaSuccess, start);
-    return ANSWER(block ? cudaSuccess : bytes ? cudaErrorMemoryAllocation : cudaErrorInvalidValue, start);
+    return ANSWER(block   ? cudaSuccess
+                  : bytes ? cudaErrorMemoryAllocation
+                          : cudaErrorInvalidValue,
+                  start);
 }
 
 static SERVICE(free_memory) {
-    bool is_valid = !ARGUMENT_AT(void *, 0) || release_from_heap(ARGUMENT_AT(void *, 0), warp, lane);
+    bool is_valid =
+        !ARGUMENT_AT(void *, 0) || release_from_heap(ARGUMENT_AT(void *, 0), warp, lane);
     return device_outcome(warp, lane, is_valid ? cudaSuccess : cudaErrorInvalidValue);
 }
 
@@ -45,7 +49,8 @@ static SERVICE(get_cache_preference) {
 
 static SERVICE(get_attribute) {
     int value = 0;
-    return ANSWER(read_attribute(&value, ARGUMENT_AT(enum cudaDeviceAttr, 1), ARGUMENT_AT(int, 2)), value);
+    return ANSWER(read_attribute(&value, ARGUMENT_AT(enum cudaDeviceAttr, 1), ARGUMENT_AT(int, 2)),
+                  value);
 }
 
 static SERVICE(get_limit) {
@@ -55,7 +60,8 @@ static SERVICE(get_limit) {
 
 static SERVICE(get_kernel_attributes) {
     const Kernel *kernel = kernel_at(ARGUMENT_AT(uint64_t, 1));
-    struct cudaFuncAttributes attributes = kernel ? attributes_of(kernel) : (struct cudaFuncAttributes){0};
+    struct cudaFuncAttributes attributes =
+        kernel ? attributes_of(kernel) : (struct cudaFuncAttributes){0};
     return ANSWER(kernel ? cudaSuccess : cudaErrorInvalidDeviceFunction, attributes);
 }
 
@@ -63,7 +69,10 @@ static SERVICE(get_occupancy) {
     const Kernel *kernel = kernel_at(ARGUMENT_AT(uint64_t, 1));
     int threads = ARGUMENT_AT(int, 2);
     int blocks = kernel && threads > 0 ? blocks_per_sm(kernel, threads, ARGUMENT_AT(size_t, 3)) : 0;
-    return ANSWER(!kernel ? cudaErrorInvalidDeviceFunction : threads > 0 ? cudaSuccess : cudaErrorInvalidValue, blocks);
+    return ANSWER(!kernel       ? cudaErrorInvalidDeviceFunction
+                  : threads > 0 ? cudaSuccess
+                                : cudaErrorInvalidValue,
+                  blocks);
 }
 
 static uint64_t on_device(const Warp *warp, unsigned lane, const char *text) {
@@ -79,17 +88,18 @@ static SERVICE(describe_error) {
     return on_device(warp, lane, cudaGetErrorString(ARGUMENT_AT(cudaError_t, 0)));
 }
 
-const NamedService DEVICE_QUERIES[] = {{"Malloc", allocate_memory},
-                                       {"Free", free_memory},
-                                       {"GetDevice", get_device},
-                                       {"GetDeviceCount", count_devices},
-                                       {"RuntimeGetVersion", get_version},
-                                       {"DeviceGetCacheConfig", get_cache_preference},
-                                       {"DeviceGetAttribute", get_attribute},
-                                       {"DeviceGetLimit", get_limit},
-                                       {"FuncGetAttributes", get_kernel_attributes},
-                                       {"OccupancyMaxActiveBlocksPerMultiprocessor", get_occupancy},
-                                       {"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags", get_occupancy},
-                                       {"GetErrorName", name_error},
-                                       {"GetErrorString", describe_error},
-                                       {0}};
+const NamedService DEVICE_QUERIES[] = {
+    {"Malloc", allocate_memory},
+    {"Free", free_memory},
+    {"GetDevice", get_device},
+    {"GetDeviceCount", count_devices},
+    {"RuntimeGetVersion", get_version},
+    {"DeviceGetCacheConfig", get_cache_preference},
+    {"DeviceGetAttribute", get_attribute},
+    {"DeviceGetLimit", get_limit},
+    {"FuncGetAttributes", get_kernel_attributes},
+    {"OccupancyMaxActiveBlocksPerMultiprocessor", get_occupancy},
+    {"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags", get_occupancy},
+    {"GetErrorName", name_error},
+    {"GetErrorString", describe_error},
+    {0}};

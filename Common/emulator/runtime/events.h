@@ -15,7 +15,8 @@ typedef struct RuntimeObserver {
     // `warp` and `lane` are the thread that does it; the warp is null on the host.
     void (*allocated)(Allocation *allocation, const struct Warp *warp, unsigned lane);
     void (*released)(Allocation *allocation, const struct Warp *warp, unsigned lane);
-    void (*release_refused)(const void *pointer, bool as_pinned, const struct Warp *warp, unsigned lane);
+    void (*release_refused)(const void *pointer, bool as_pinned, const struct Warp *warp,
+                            unsigned lane);
     void (*symbol_registered)(const Symbol *symbol);
     void (*host_reads)(const void *start, size_t bytes);
     // Before the runtime performs the copy, or refuses it with `error`.

@@ -54,7 +54,8 @@ cudaError_t add_child(Child request) {
     request.launch.child = &request;
     Refusal refusal = judge_launch(&request.launch);
     if (!refusal && !request.stream && !request.is_tail) refusal = NO_SUCH_STREAM;
-    if (!refusal && runtime_observer.child_is_unsound && runtime_observer.child_is_unsound(&request))
+    if (!refusal && runtime_observer.child_is_unsound &&
+        runtime_observer.child_is_unsound(&request))
         return cudaSuccess;
     if (!refusal) refusal = enlist(&request);
     if (!refusal) return cudaSuccess;
@@ -73,7 +74,8 @@ static void retire_first(void) {
 
 static uint64_t cleared_workspace(void) {
     static const Allocation *workspace;
-    if (!workspace) workspace = allocate((Allocation){.bytes = WORKSPACE_BYTES, .is_internal = true});
+    if (!workspace)
+        workspace = allocate((Allocation){.bytes = WORKSPACE_BYTES, .is_internal = true});
     if (!workspace) stop_program("cuemu: the device has no room for a cooperative launch");
     memset(storage_of(workspace->start), 0, WORKSPACE_BYTES);
     return (uintptr_t)workspace->start;

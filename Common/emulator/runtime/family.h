@@ -12,7 +12,7 @@ typedef uint64_t Handle;
 typedef struct Child {
     Launch launch;
     bool is_tail;
-    Handle stream; // 0 for a tail launch, and if the stream does not exist.
+    Handle stream;    // 0 for a tail launch, and if the stream does not exist.
     const Warp *warp; // While it is being launched: by this thread.
     unsigned lane;
 

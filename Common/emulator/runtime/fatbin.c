@@ -32,7 +32,8 @@ Image find_image(const void *fatbin, ImageKind kind) {
     const char *at = (const char *)fatbin + header->bytes;
     for (const char *end = at + header->content_bytes; at < end;) {
         const ImageHeader *image = (const ImageHeader *)at;
-        if (image->kind == kind && !image->compressed_bytes) return (Image){at + image->bytes, image->content_bytes};
+        if (image->kind == kind && !image->compressed_bytes)
+            return (Image){at + image->bytes, image->content_bytes};
         at += image->bytes + image->content_bytes;
     }
     return (Image){0};
@@ -43,13 +44,14 @@ extern const char __stop_cuemu_optimized[] __attribute__((weak));
 
 const void *next_optimized(const void *fatbin) {
     const Header *header = fatbin;
-    const char *next = header ? (const char *)fatbin + round_up(header->bytes + header->content_bytes, 8)
-                              : __start_cuemu_optimized;
+    const char *next =
+        header ? (const char *)fatbin + round_up(header->bytes + header->content_bytes, 8)
+               : __start_cuemu_optimized;
     return next < __stop_cuemu_optimized ? next : NULL;
 }
 
-static void read_notes(Image cubin, const Elf64_Shdr *sections, const Elf64_Shdr *notes, const char *kernel,
-                       Resources *resources) {
+static void read_notes(Image cubin, const Elf64_Shdr *sections, const Elf64_Shdr *notes,
+                       const char *kernel, Resources *resources) {
     const Elf64_Shdr *table = &sections[notes->sh_link];
     const Elf64_Sym *symbols = (const Elf64_Sym *)(cubin.start + table->sh_offset);
     const char *names = cubin.start + sections[table->sh_link].sh_offset;
@@ -73,7 +75,8 @@ void read_resources(Image cubin, const char *kernel, Resources *resources) {
         const char *name = names + section->sh_name;
         if (strcmp(name, ".nv.info") == 0) read_notes(cubin, sections, section, kernel, resources);
         if (strncmp(name, SHARED_PREFIX, strlen(SHARED_PREFIX)) == 0 &&
-            strcmp(name + strlen(SHARED_PREFIX), kernel) == 0 && section->sh_size >= SHARED_RESERVED) {
+            strcmp(name + strlen(SHARED_PREFIX), kernel) == 0 &&
+            section->sh_size >= SHARED_RESERVED) {
             resources->shared_bytes = section->sh_size - SHARED_RESERVED;
         }
     }

@@ -96,16 +96,19 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t 
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type) {
     static const enum cudaGraphNodeType TYPES_OF_NODES[] = {
-        cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,   cudaGraphNodeTypeHost, cudaGraphNodeTypeEventRecord,
-        cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree};
-    if (node && type) *type = node->copy.fills ? cudaGraphNodeTypeMemset : TYPES_OF_NODES[node->kind];
+        cudaGraphNodeTypeKernel,      cudaGraphNodeTypeMemcpy,    cudaGraphNodeTypeHost,
+        cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc,
+        cudaGraphNodeTypeMemFree};
+    if (node && type)
+        *type = node->copy.fills ? cudaGraphNodeTypeMemset : TYPES_OF_NODES[node->kind];
     return valid_if(node && type);
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
                                  unsigned long long flags) {
     API_CALL;
-    if (!executable || !is_graph(graph) || flags > INSTANTIATION_FLAGS) return outcome(cudaErrorInvalidValue);
+    if (!executable || !is_graph(graph) || flags > INSTANTIATION_FLAGS)
+        return outcome(cudaErrorInvalidValue);
     Executable *made = *executable = new_array(1, sizeof *made);
     *made = (Executable){.tag = LIVE_EXECUTABLE, .graph = graph};
     made->lanes = new_array(graph->lane_count, sizeof(cudaStream_t));

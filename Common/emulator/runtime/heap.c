@@ -42,7 +42,8 @@ static Allocation *find_block(size_t bytes) {
     size_t extent = ((size_t)1 << class_of(bytes)) + 2 * margin;
     if (extent > (size_t)(heap.end - heap.top)) return NULL;
     block = NEW(Allocation);
-    *block = (Allocation){.start = heap.top + margin, .kind = HEAP_MEMORY, .extent_start = heap.top};
+    *block =
+        (Allocation){.start = heap.top + margin, .kind = HEAP_MEMORY, .extent_start = heap.top};
     block->extent_end = heap.top += extent;
     return *PUSH(heap.allocations, heap.count) = block;
 }

@@ -26,7 +26,8 @@ void forget_host_sources(void) {
     answers = NULL;
 }
 
-// It inherits the open file, which is the right one even if it has been replaced, or if qemu runs it.
+// It inherits the open file, which is the right one even if it has been replaced, or if qemu runs
+// it.
 static void start_addr2line(void) {
     int own = open("/proc/self/exe", O_RDONLY);
     char *command[] = {"addr2line", "-a", "-i", "-e", format("/proc/self/fd/%d", own), NULL};
@@ -49,7 +50,8 @@ static void start_addr2line(void) {
 static char *next_answer(void) {
     static char *text;
     static size_t capacity;
-    if (getline(&text, &capacity, answers) < 0) stop_program("cuemu: addr2line has stopped answering");
+    if (getline(&text, &capacity, answers) < 0)
+        stop_program("cuemu: addr2line has stopped answering");
     return text;
 }
 
@@ -58,8 +60,10 @@ static int find_offset(struct dl_phdr_info *program, size_t size, void *address)
     uintptr_t offset = *(uintptr_t *)address - program->dlpi_addr;
     (void)size;
     *(uintptr_t *)address = 0;
-    for (const ElfW(Phdr) *part = program->dlpi_phdr; part < program->dlpi_phdr + program->dlpi_phnum; part++) {
-        if (part->p_type == PT_LOAD && offset - part->p_vaddr < part->p_memsz) *(uintptr_t *)address = offset;
+    for (const ElfW(Phdr) *part = program->dlpi_phdr;
+         part < program->dlpi_phdr + program->dlpi_phnum; part++) {
+        if (part->p_type == PT_LOAD && offset - part->p_vaddr < part->p_memsz)
+            *(uintptr_t *)address = offset;
     }
     return 1;
 }
@@ -105,7 +109,8 @@ const Source *host_source(const void *pc) {
 static const Source *own_host_source(void) {
     const void *frames[MAX_HOST_FRAMES];
     const Source *source = NULL;
-    for (int i = 0, count = host_frames(frames); i < count && !source; i++) source = own_source(host_source(frames[i]));
+    for (int i = 0, count = host_frames(frames); i < count && !source; i++)
+        source = own_source(host_source(frames[i]));
     return source;
 }
 
@@ -122,12 +127,15 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     OBSERVE(crashed, info->si_addr);
     if (is_device_address(info->si_addr)) {
         const Source *source = own_host_source();
-        stop_program("%s: host code touched device memory, which only kernels and cudaMemcpy can reach",
-                     source ? format("%s:%d: error", short_path(source->file->path), source->line) : "cuemu");
+        stop_program(
+            "%s: host code touched device memory, which only kernels and cudaMemcpy can reach",
+            source ? format("%s:%d: error", short_path(source->file->path), source->line)
+                   : "cuemu");
     }
     sigaction(number, &earlier, NULL); // The instruction is tried again.
 }
 
 void watch_for_crashes(void) {
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO}, &earlier);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO},
+              &earlier);
 }

@@ -12,18 +12,21 @@ static bool within(Sides sides, unsigned x, unsigned y, unsigned z) {
 }
 
 int resident_limit(const Launch *launch) {
-    return multiprocessors * blocks_per_sm(launch->kernel, (int)product_of(launch->block), launch->dynamic_shared);
+    return multiprocessors *
+           blocks_per_sm(launch->kernel, (int)product_of(launch->block), launch->dynamic_shared);
 }
 
 Refusal judge_launch(const Launch *launch) {
     const Kernel *kernel = launch->kernel;
     const Function *function = kernel->function;
     uint64_t threads = product_of(launch->block);
-    if (!within(launch->block, MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z)) return BAD_BLOCK_SIDE;
+    if (!within(launch->block, MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z))
+        return BAD_BLOCK_SIDE;
     if (threads > MAX_BLOCK_THREADS) return TOO_MANY_THREADS;
     if (!within(launch->grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ)) return BAD_GRID_SIDE;
     if (function->max_threads && threads > function->max_threads) return BEYOND_LAUNCH_BOUNDS;
-    if (function->required_threads[0] && memcmp(function->required_threads, &launch->block, sizeof(Sides)) != 0)
+    if (function->required_threads[0] &&
+        memcmp(function->required_threads, &launch->block, sizeof(Sides)) != 0)
         return BEYOND_LAUNCH_BOUNDS;
     if ((int)threads > threads_by_registers(kernel)) return TOO_MANY_REGISTERS;
     if (launch->dynamic_shared > kernel->dynamic_shared_limit) return TOO_MUCH_SHARED;
@@ -55,7 +58,8 @@ cudaError_t run_launch(Launch *launch) {
         return outcome(error_for(launch, refusal));
     }
     cudaError_t error = cudaSuccess;
-    if (captures(launch->stream, (Node){.kind = KERNEL_NODE, .launch = launch}, &error)) return error;
+    if (captures(launch->stream, (Node){.kind = KERNEL_NODE, .launch = launch}, &error))
+        return error;
     if (has_deferred_fault()) return cudaSuccess;
     count_work(launch->stream);
     defer_fault(ERRORS[run_family(launch)]);
@@ -68,7 +72,10 @@ static Sides sides_of(dim3 size) {
 
 // The real runtime too takes only 32 bits of the size.
 static Launch launch_of(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-    return (Launch){.grid = sides_of(grid), .block = sides_of(block), .dynamic_shared = (uint32_t)shared_bytes, .stream = stream};
+    return (Launch){.grid = sides_of(grid),
+                    .block = sides_of(block),
+                    .dynamic_shared = (uint32_t)shared_bytes,
+                    .stream = stream};
 }
 
 static cudaError_t launch_with(const void *stand_in, void **arguments, Launch launch) {
@@ -80,7 +87,8 @@ static cudaError_t launch_with(const void *stand_in, void **arguments, Launch la
     if (!arguments && function->argument_count > 0) return valid_if(false);
     char *packed = new_array(function->argument_bytes, 1);
     for (size_t i = 0; i < function->argument_count; i++)
-        memcpy(packed + function->arguments[i]->address, arguments[i], function->arguments[i]->bytes);
+        memcpy(packed + function->arguments[i]->address, arguments[i],
+               function->arguments[i]->bytes);
     launch.arguments = packed;
     if (!launch.origin) launch.origin = call_site();
     cudaError_t error = run_launch(&launch);
@@ -101,17 +109,21 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
 }
 
 // The attributes that are passed over only advise the hardware.
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                void **arguments) {
     if (!config) return valid_if(false);
-    Launch launch = launch_of(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream);
-    for (const cudaLaunchAttribute *each = config->attrs; each < config->attrs + config->numAttrs; each++) {
+    Launch launch =
+        launch_of(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream);
+    for (const cudaLaunchAttribute *each = config->attrs; each < config->attrs + config->numAttrs;
+         each++) {
         if (each->id > cudaLaunchAttributeNvlinkUtilCentricScheduling) return valid_if(false);
         if (each->id == cudaLaunchAttributeCooperative) launch.cooperative = each->val.cooperative;
         if (each->id == cudaLaunchAttributeClusterDimension &&
             each->val.clusterDim.x * each->val.clusterDim.y * each->val.clusterDim.z > 1) {
             cuemu_lacks("thread block clusters");
         }
-        if (each->id == cudaLaunchAttributeProgrammaticEvent || each->id == cudaLaunchAttributeLaunchCompletionEvent)
+        if (each->id == cudaLaunchAttributeProgrammaticEvent ||
+            each->id == cudaLaunchAttributeLaunchCompletionEvent)
             cuemu_lacks("events as attributes of a launch");
     }
     return launch_with(kernel, arguments, launch);
@@ -130,14 +142,18 @@ enum { MAX_CONFIGURATIONS = 16 };
 static _Thread_local Configuration configurations[MAX_CONFIGURATIONS];
 static _Thread_local int configuration_count;
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
     LOCKED;
-    if (configuration_count == MAX_CONFIGURATIONS) stop_program("cuemu: launches are nested too deeply");
-    configurations[configuration_count++] = (Configuration){grid, block, shared_bytes, stream, call_site()};
+    if (configuration_count == MAX_CONFIGURATIONS)
+        stop_program("cuemu: launches are nested too deeply");
+    configurations[configuration_count++] =
+        (Configuration){grid, block, shared_bytes, stream, call_site()};
     return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, cudaStream_t *stream) {
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                       cudaStream_t *stream) {
     if (configuration_count == 0) return outcome(cudaErrorMissingConfiguration);
     const Configuration *last = &configurations[--configuration_count];
     *grid = last->grid;

@@ -29,15 +29,18 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
                           struct cudaMemLocation location) {
     API_CALL;
-    bool has_location = advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+    bool has_location =
+        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
     return valid_if(managed_at(pointer, bytes) && !(has_location && is_absent(location)));
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes, unsigned flags) {
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes,
+                                     unsigned flags) {
     API_CALL;
     if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
     const Allocation *allocation = managed_at(pointer, bytes);
-    return valid_if(allocation && allocation->start == pointer && (bytes == 0 || bytes == allocation->bytes) &&
+    return valid_if(allocation && allocation->start == pointer &&
+                    (bytes == 0 || bytes == allocation->bytes) &&
                     (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
                      (flags == cudaMemAttachSingle && stream)));
 }

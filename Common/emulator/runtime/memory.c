@@ -102,11 +102,13 @@ Allocation *allocate(Allocation model) {
 }
 
 void expect_overwrite(Allocation *allocation, const char *start, size_t bytes) {
-    if (allocation->is_dense || allocation->registered || bytes < 2 * LARGE_PAGE || bytes < allocation->bytes / 2)
+    if (allocation->is_dense || allocation->registered || bytes < 2 * LARGE_PAGE ||
+        bytes < allocation->bytes / 2)
         return;
     allocation->is_dense = true;
     uintptr_t first = round_up((uintptr_t)start, GRANULE);
-    prefer_large_pages(storage_of((char *)first), ((uintptr_t)start + bytes - first) / GRANULE * GRANULE);
+    prefer_large_pages(storage_of((char *)first),
+                       ((uintptr_t)start + bytes - first) / GRANULE * GRANULE);
 }
 
 Allocation *adopt(void *start, size_t bytes) {
@@ -136,7 +138,8 @@ void release_allocation(Allocation *allocation) {
     discard_pages(allocation->window.host, allocation->window.bytes);
 
     Arena *arena = arena_of(allocation->kind);
-    while (!runtime_observer.wants_margins && arena->count > 0 && arena->allocations[arena->count - 1]->freed) {
+    while (!runtime_observer.wants_margins && arena->count > 0 &&
+           arena->allocations[arena->count - 1]->freed) {
         Allocation *last = arena->allocations[--arena->count];
         arena->top = last->extent_start;
         free(last);
@@ -149,7 +152,8 @@ void each_allocation(void (*visit)(Allocation *allocation)) {
 }
 
 static void release_if_programs(Allocation *allocation) {
-    if (!allocation->freed && !allocation->variable && !allocation->is_internal) release_allocation(allocation);
+    if (!allocation->freed && !allocation->variable && !allocation->is_internal)
+        release_allocation(allocation);
 }
 
 void release_all(void) {

@@ -41,7 +41,8 @@ void __cudaUnregisterFatBinary(void **handle) {
 
 static Kernel *new_kernel(Binary *binary, const char *symbol) {
     Kernel *kernel = NEW(Kernel);
-    *kernel = (Kernel){.symbol = symbol, .binary = binary, .carveout = cudaSharedmemCarveoutDefault};
+    *kernel =
+        (Kernel){.symbol = symbol, .binary = binary, .carveout = cudaSharedmemCarveoutDefault};
     table_add(&kernels, (uintptr_t)kernel)->pointer = kernel;
     return kernel;
 }
@@ -61,11 +62,12 @@ static Symbol *add_symbol(Binary *binary, Symbol symbol) {
     return kept;
 }
 
-void __cudaRegisterVar(void **handle, char *stand_in, char *device, const char *name, int is_external,
-                       size_t bytes) {
+void __cudaRegisterVar(void **handle, char *stand_in, char *device, const char *name,
+                       int is_external, size_t bytes) {
     LOCKED;
     (void)device, (void)is_external;
-    Symbol *symbol = add_symbol((Binary *)handle, (Symbol){.start = stand_in, .bytes = bytes, .name = name});
+    Symbol *symbol =
+        add_symbol((Binary *)handle, (Symbol){.start = stand_in, .bytes = bytes, .name = name});
     table_add(&symbols, (uintptr_t)stand_in)->pointer = symbol;
     OBSERVE(symbol_registered, symbol);
 }
@@ -79,7 +81,9 @@ void __cudaRegisterManagedVar(void **handle, void **pointer, char *device, const
 static void add_module(Binary *binary, Image text) {
     if (!text.start) return; // The toolkit's own device runtime, whose place the services take.
     Module *module = parse_module(text.start, text.bytes);
-    if (module->error) stop_program("cuemu: error: the emulator cannot read this program's PTX, at %s", module->error);
+    if (module->error)
+        stop_program("cuemu: error: the emulator cannot read this program's PTX, at %s",
+                     module->error);
     *PUSH(binary->modules, binary->module_count) = module;
 }
 
@@ -88,16 +92,21 @@ static void each_variable(const Binary *binary, void (*visit)(Variable *variable
         const Module *module = binary->modules[i];
         for (size_t k = 0; k < module->variable_count; k++) {
             Variable *variable = module->variables[k];
-            if (variable->space != SHARED && variable->definition == variable && !variable->is_external)
+            if (variable->space != SHARED && variable->definition == variable &&
+                !variable->is_external)
                 visit(variable);
         }
     }
 }
 
 static void place_variable(Variable *variable) {
-    MemoryKind kind = variable->is_managed ? MANAGED_MEMORY : variable->space == CONSTANT ? CONSTANT_MEMORY : DEVICE_MEMORY;
-    const Allocation *allocation = allocate((Allocation){.bytes = variable->bytes, .kind = kind, .variable = variable});
-    if (!allocation) stop_program("cuemu: %s does not fit in device memory", plain_name(variable->name));
+    MemoryKind kind = variable->is_managed          ? MANAGED_MEMORY
+                      : variable->space == CONSTANT ? CONSTANT_MEMORY
+                                                    : DEVICE_MEMORY;
+    const Allocation *allocation =
+        allocate((Allocation){.bytes = variable->bytes, .kind = kind, .variable = variable});
+    if (!allocation)
+        stop_program("cuemu: %s does not fit in device memory", plain_name(variable->name));
     variable->address = (uintptr_t)allocation->start;
 }
 
@@ -107,9 +116,11 @@ static void initialize_variable(Variable *variable) {
     for (size_t i = 0; i < variable->relocation_count; i++) {
         const Relocation *relocation = &variable->relocations[i];
         const Operand *target = &relocation->target;
-        uint64_t address = target->value + (target->kind == FUNCTION ? address_of_function(target->function)
-                                                                     : target->variable->definition->address);
-        memcpy(storage + relocation->offset, &(uint64_t){address >> 8 * relocation->first}, relocation->bytes);
+        uint64_t address =
+            target->value + (target->kind == FUNCTION ? address_of_function(target->function)
+                                                      : target->variable->definition->address);
+        memcpy(storage + relocation->offset, &(uint64_t){address >> 8 * relocation->first},
+               relocation->bytes);
     }
 }
 
@@ -117,7 +128,8 @@ static const Variable *find_variable(const Symbol *symbol) {
     for (size_t i = 0; i < symbol->binary->module_count; i++) {
         const Module *module = symbol->binary->modules[i];
         for (size_t k = 0; k < module->variable_count; k++) {
-            if (strcmp(module->variables[k]->name, symbol->name) == 0) return module->variables[k]->definition;
+            if (strcmp(module->variables[k]->name, symbol->name) == 0)
+                return module->variables[k]->definition;
         }
     }
     return NULL;
@@ -127,11 +139,13 @@ static void load(Binary *binary) {
     if (binary->is_loaded) return;
     binary->is_loaded = true;
     const __fatBinC_Wrapper_t *wrapper = binary->wrapper;
-    const void *const *parts = wrapper->version == FATBINC_LINK_VERSION ? wrapper->filename_or_fatbins : NULL;
+    const void *const *parts =
+        wrapper->version == FATBINC_LINK_VERSION ? wrapper->filename_or_fatbins : NULL;
     if (!parts) add_module(binary, find_image(wrapper->data, PTX_IMAGE));
     for (; parts && *parts; parts++) add_module(binary, find_image(*parts, PTX_IMAGE));
     if (binary->module_count == 0)
-        stop_program("cuemu: error: some device code has no plain PTX; compile every .cu file with cuemu");
+        stop_program(
+            "cuemu: error: some device code has no plain PTX; compile every .cu file with cuemu");
     link_modules(binary->modules, binary->module_count);
     for (size_t i = 0; i < binary->module_count; i++) {
         for (size_t k = 0; k < binary->modules[i]->function_count; k++) {
@@ -159,13 +173,18 @@ char __cudaInitModule(void **handle) {
 static void warn_of_two_dynamic_arrays(const Function *kernel) {
     const Variable *first = NULL;
     for (const Instruction *each = kernel->code; each < kernel->code + kernel->code_count; each++) {
-        for (unsigned k = 0; k < each->operand_count && each->source && !each->source->inlined_at; k++) {
-            const Variable *named = each->operands[k].kind == VARIABLE ? each->operands[k].variable : NULL;
+        for (unsigned k = 0; k < each->operand_count && each->source && !each->source->inlined_at;
+             k++) {
+            const Variable *named =
+                each->operands[k].kind == VARIABLE ? each->operands[k].variable : NULL;
             if (!named || named->space != SHARED || !named->definition->is_external) continue;
             if (!first) first = named;
             if (named == first) continue;
-            fprintf(stderr, "%s:%d: warning: %s starts at the same address as %s, as all extern __shared__ arrays do; declare one, and point into it\n",
-                    short_path(each->source->file->path), each->source->line, plain_name(named->name), plain_name(first->name));
+            fprintf(stderr,
+                    "%s:%d: warning: %s starts at the same address as %s, as all extern __shared__ "
+                    "arrays do; declare one, and point into it\n",
+                    short_path(each->source->file->path), each->source->line,
+                    plain_name(named->name), plain_name(first->name));
             return;
         }
     }
@@ -178,8 +197,10 @@ static Kernel *prepare(Kernel *kernel, Function *function) {
     kernel->program = link_program(function, find_service);
     kernel->resources.shared_bytes = kernel->program->static_shared;
     if (kernel->binary && !function->module->is_debug)
-        read_resources(find_image(kernel->binary->wrapper->data, CUBIN_IMAGE), kernel->symbol, &kernel->resources);
-    for (const void *fatbin = NULL; function->module->is_debug && (fatbin = next_optimized(fatbin));)
+        read_resources(find_image(kernel->binary->wrapper->data, CUBIN_IMAGE), kernel->symbol,
+                       &kernel->resources);
+    for (const void *fatbin = NULL;
+         function->module->is_debug && (fatbin = next_optimized(fatbin));)
         read_resources(find_image(fatbin, CUBIN_IMAGE), kernel->symbol, &kernel->resources);
     size_t shared = kernel->resources.shared_bytes;
     kernel->dynamic_shared_limit = shared < SHARED_PER_BLOCK ? SHARED_PER_BLOCK - shared : 0;
@@ -195,7 +216,8 @@ Kernel *kernel_named_by(const void *stand_in) {
         const Module *module = kernel->binary->modules[i];
         for (size_t k = 0; k < module->function_count; k++) {
             Function *function = module->functions[k]->definition;
-            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0) return prepare(kernel, function);
+            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0)
+                return prepare(kernel, function);
         }
     }
     return NULL;
@@ -210,7 +232,8 @@ const Function *optimized_twin(const Kernel *kernel) {
         const Module *module = entry->pointer;
         for (size_t i = 0; i < module->function_count; i++) {
             const Function *function = module->functions[i];
-            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0) return function;
+            if (function->is_defined && strcmp(function->name, kernel->symbol) == 0)
+                return function;
         }
     }
     return NULL;
@@ -264,7 +287,8 @@ Allocation *variable_named_by(const void *stand_in) {
     const Symbol *symbol = stand_in ? table_pointer(&symbols, (uintptr_t)stand_in) : NULL;
     if (!symbol) {
         Allocation *own = allocation_at(stand_in);
-        return own && own->variable && own->kind == MANAGED_MEMORY && own->start == stand_in ? own : NULL;
+        return own && own->variable && own->kind == MANAGED_MEMORY && own->start == stand_in ? own
+                                                                                             : NULL;
     }
     load(symbol->binary);
     const Variable *variable = find_variable(symbol);

@@ -23,16 +23,20 @@ static size_t shared_of_sm(const Kernel *kernel, size_t per_block) {
     static const size_t KIBIBYTES[] = {0, 8, 16, 32, 64, 100, 132, 164, 196};
     for (size_t i = 0; kernel->carveout >= 0 && i < COUNT_OF(KIBIBYTES); i++) {
         size_t bytes = KIBIBYTES[i] << 10;
-        if (bytes >= per_block && 100 * bytes >= (size_t)kernel->carveout * SHARED_PER_SM) return bytes;
+        if (bytes >= per_block && 100 * bytes >= (size_t)kernel->carveout * SHARED_PER_SM)
+            return bytes;
     }
     return SHARED_PER_SM;
 }
 
 int blocks_per_sm(const Kernel *kernel, int threads, size_t dynamic_shared) {
-    if (threads > threads_by_registers(kernel) || dynamic_shared > kernel->dynamic_shared_limit) return 0;
-    size_t per_block = round_up(kernel->resources.shared_bytes + dynamic_shared + SHARED_RESERVED, SHARED_UNIT);
+    if (threads > threads_by_registers(kernel) || dynamic_shared > kernel->dynamic_shared_limit)
+        return 0;
+    size_t per_block =
+        round_up(kernel->resources.shared_bytes + dynamic_shared + SHARED_RESERVED, SHARED_UNIT);
     int by_warps = warps_by_registers(kernel) / ((threads + WARP - 1) / WARP);
-    return least(least(BLOCKS_PER_SM, by_warps), (int)(shared_of_sm(kernel, per_block) / per_block));
+    return least(least(BLOCKS_PER_SM, by_warps),
+                 (int)(shared_of_sm(kernel, per_block) / per_block));
 }
 
 struct cudaFuncAttributes attributes_of(const Kernel *kernel) {
@@ -40,7 +44,8 @@ struct cudaFuncAttributes attributes_of(const Kernel *kernel) {
     return (struct cudaFuncAttributes){
         .sharedSizeBytes = kernel->resources.shared_bytes,
         .localSizeBytes = kernel->resources.local_bytes,
-        .maxThreadsPerBlock = least(threads_by_registers(kernel), bound ? (int)bound : MAX_BLOCK_THREADS),
+        .maxThreadsPerBlock =
+            least(threads_by_registers(kernel), bound ? (int)bound : MAX_BLOCK_THREADS),
         .numRegs = kernel->resources.registers,
         .ptxVersion = ARCHITECTURE,
         .binaryVersion = ARCHITECTURE,
@@ -66,17 +71,20 @@ cudaError_t cudaFuncGetName(const char **name, const void *stand_in) {
     return valid_if(name);
 }
 
-cudaError_t cudaFuncSetAttribute(const void *stand_in, enum cudaFuncAttribute attribute, int value) {
+cudaError_t cudaFuncSetAttribute(const void *stand_in, enum cudaFuncAttribute attribute,
+                                 int value) {
     KERNEL_CALL;
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
         if (value < 0 || (size_t)value + kernel->resources.shared_bytes > SHARED_PER_BLOCK_OPT_IN)
             return valid_if(false);
         kernel->dynamic_shared_limit = (size_t)value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-        if (value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared) return valid_if(false);
+        if (value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared)
+            return valid_if(false);
         kernel->carveout = value;
     }
-    return valid_if(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax);
+    return valid_if(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize &&
+                    attribute < cudaFuncAttributeMax);
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *stand_in, enum cudaFuncCache preference) {
@@ -84,24 +92,31 @@ cudaError_t cudaFuncSetCacheConfig(const void *stand_in, enum cudaFuncCache pref
     return valid_if(preference <= cudaFuncCachePreferEqual);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *stand_in, int threads,
-                                                                   size_t shared_bytes, unsigned flags) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks,
+                                                                   const void *stand_in,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned flags) {
     KERNEL_CALL;
-    if (!blocks || threads <= 0 || flags > cudaOccupancyDisableCachingOverride) return valid_if(false);
+    if (!blocks || threads <= 0 || flags > cudaOccupancyDisableCachingOverride)
+        return valid_if(false);
     *blocks = blocks_per_sm(kernel, threads, shared_bytes);
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stand_in, int threads,
-                                                          size_t shared_bytes) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stand_in, threads, shared_bytes, 0);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stand_in,
+                                                          int threads, size_t shared_bytes) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stand_in, threads,
+                                                                  shared_bytes, 0);
 }
 
 // Like the real one, it forgets what the system keeps of each block's.
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *stand_in, int blocks, int threads) {
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *stand_in,
+                                                      int blocks, int threads) {
     KERNEL_CALL;
-    if (!bytes || blocks <= 0 || threads <= 0 || blocks > blocks_per_sm(kernel, threads, 0)) return valid_if(false);
-    size_t share = (size_t)(SHARED_PER_SM / blocks / SHARED_UNIT * SHARED_UNIT) - kernel->resources.shared_bytes;
+    if (!bytes || blocks <= 0 || threads <= 0 || blocks > blocks_per_sm(kernel, threads, 0))
+        return valid_if(false);
+    size_t share = (size_t)(SHARED_PER_SM / blocks / SHARED_UNIT * SHARED_UNIT) -
+                   kernel->resources.shared_bytes;
     *bytes = share < kernel->dynamic_shared_limit ? share : kernel->dynamic_shared_limit;
     return cudaSuccess;
 }

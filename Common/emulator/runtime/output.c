@@ -52,7 +52,8 @@ static const char *print_conversion(Printing *printing, const char *start) {
     bool is_long = strchr("peEfFgGaAs", *end) || (size < end && *size != 'h');
     uint64_t bits = take_argument(printing, is_long ? sizeof(uint64_t) : sizeof(int));
     if (*end == 's') {
-        fprintf(printing->text, conversion, bits ? string_for(printing->warp, printing->lane, bits) : "(null)");
+        fprintf(printing->text, conversion,
+                bits ? string_for(printing->warp, printing->lane, bits) : "(null)");
     } else if (strchr("eEfFgGaA", *end)) {
         double real = 0;
         memcpy(&real, &bits, sizeof real);
@@ -89,7 +90,8 @@ SERVICE(print_for_kernel) {
     OBSERVE(printed, text, bytes);
 
     pthread_mutex_lock(&lock);
-    if (!holder && !(holder = open_memstream(&held, &held_bytes))) stop_program("cuemu: out of memory");
+    if (!holder && !(holder = open_memstream(&held, &held_bytes)))
+        stop_program("cuemu: out of memory");
     fwrite(text, 1, bytes, holder);
     if (ftell(holder) > MOST_HELD) flush_kernel_output();
     pthread_mutex_unlock(&lock);

@@ -15,7 +15,8 @@ const void *load_for(const Warp *warp, unsigned lane, uint64_t address, size_t b
 void store_for(const Warp *warp, unsigned lane, uint64_t address, const void *value, size_t bytes) {
     for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
         uint32_t words[WARP];
-        Access access = {.warp = warp, .lanes = 1u << lane, .action = WRITE, .bytes = sizeof *words};
+        Access access = {
+            .warp = warp, .lanes = 1u << lane, .action = WRITE, .bytes = sizeof *words};
         access.addresses[lane] = address + at;
         memcpy(&words[lane], (const char *)value + at, sizeof *words);
         transfer(&access, words);
@@ -44,8 +45,9 @@ static SERVICE(fail_assertion) {
     fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
             string_for(warp, lane, ARGUMENT_AT(uint64_t, 1)), ARGUMENT_AT(unsigned, 2),
             string_for(warp, lane, ARGUMENT_AT(uint64_t, 3)), (unsigned)(number % grid->size.x),
-            (unsigned)(number / grid->size.x % grid->size.y), (unsigned)(number / grid->size.x / grid->size.y),
-            warp->indices[0][lane], warp->indices[1][lane], warp->indices[2][lane],
+            (unsigned)(number / grid->size.x % grid->size.y),
+            (unsigned)(number / grid->size.x / grid->size.y), warp->indices[0][lane],
+            warp->indices[1][lane], warp->indices[2][lane],
             string_for(warp, lane, ARGUMENT_AT(uint64_t, 0)));
     atomic_compare_exchange_strong(&grid->fault, &(Fault){NO_FAULT}, ASSERTION_FAILED);
     return 0;

@@ -11,10 +11,13 @@ typedef struct Settings {
 
 #define DEFAULTS                                                                                   \
     {                                                                                              \
-        .limits = {[cudaLimitStackSize] = 1024, [cudaLimitPrintfFifoSize] = 8 << 20,               \
-                   [cudaLimitMallocHeapSize] = 8 << 20,                                            \
-                   [cudaLimitDevRuntimePendingLaunchCount] = 2048,                                 \
-                   [cudaLimitMaxL2FetchGranularity] = 64}                                          \
+        .limits = {                                                                                \
+            [cudaLimitStackSize] = 1024,                                                           \
+            [cudaLimitPrintfFifoSize] = 8 << 20,                                                   \
+            [cudaLimitMallocHeapSize] = 8 << 20,                                                   \
+            [cudaLimitDevRuntimePendingLaunchCount] = 2048,                                        \
+            [cudaLimitMaxL2FetchGranularity] = 64                                                  \
+        }                                                                                          \
     }
 
 static Settings settings = DEFAULTS;
@@ -100,7 +103,8 @@ cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks) {
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks) {
-    return kernel ? valid_if(banks <= cudaSharedMemBankSizeEightByte) : outcome(cudaErrorInvalidDeviceFunction);
+    return kernel ? valid_if(banks <= cudaSharedMemBankSizeEightByte)
+                  : outcome(cudaErrorInvalidDeviceFunction);
 }
 
 // As on a GPU with no profiler attached, these do nothing.

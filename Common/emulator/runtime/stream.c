@@ -34,7 +34,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
     if (!stream || flags > cudaStreamNonBlocking) return outcome(cudaErrorInvalidValue);
     *stream = new_array(1, sizeof **stream);
     (*stream)->tag = LIVE_STREAM;
-    (*stream)->priority = priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY : priority > 0 ? 0 : priority;
+    (*stream)->priority = priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY
+                          : priority > 0              ? 0
+                                                      : priority;
     (*stream)->blocking = flags != cudaStreamNonBlocking;
     return cudaSuccess;
 }
@@ -63,7 +65,8 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device) {
     API_CALL;
-    return resolve_stream(&stream) ? cudaGetDevice(device) : outcome(cudaErrorInvalidResourceHandle);
+    return resolve_stream(&stream) ? cudaGetDevice(device)
+                                   : outcome(cudaErrorInvalidResourceHandle);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
@@ -96,7 +99,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     API_CALL;
     if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
     cudaError_t error = vet_uncaptured(stream, "the host waits for a captured stream");
-    if (error == cudaSuccess) error = vet_unsafe_call("the host waits for a stream during a capture");
+    if (error == cudaSuccess)
+        error = vet_unsafe_call("the host waits for a stream during a capture");
     return error == cudaSuccess ? wait_for_stream(stream) : error;
 }
 
@@ -203,7 +207,8 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     API_CALL;
     if (!is_event(event)) return outcome(cudaErrorInvalidResourceHandle);
     cudaError_t error = vet_event(event);
-    if (error == cudaSuccess) error = vet_unsafe_call("the host waits for an event during a capture");
+    if (error == cudaSuccess)
+        error = vet_unsafe_call("the host waits for an event during a capture");
     if (error != cudaSuccess) return error;
     OBSERVE(host_waits_for_event, event);
     return reveal_results();

@@ -63,7 +63,7 @@ Finding costliest_finding(const Kernel *kernel) {
     const CuemuLineCounts *busiest = best.line;
     double necessary = (double)counts->distinct_bytes / 32 +
                        (double)(global_requests(total) + shared_requests(total)) +
- INSTRUCTION * (double)total->warp_instructions * lanes_active(total);
+                       INSTRUCTION * (double)total->warp_instructions * lanes_active(total);
     best.cost = NOTABLE * necessary;
 
     for (size_t i = 0; i < counts->line_count; i++) consider_line(&best, &kernel->lines[i]);

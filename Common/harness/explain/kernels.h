@@ -59,9 +59,11 @@ static inline double lanes_active(const CuemuCounters *counters) {
     return ratio(counters->active_lanes, 32 * counters->warp_instructions);
 }
 
-// All lanes test the condition in `if (few) x[i] = y`, so a line's requests tell more than the rest.
+// All lanes test the condition in `if (few) x[i] = y`, so a line's requests tell more than the
+// rest.
 static inline double lanes_active_on_line(const CuemuCounters *counters) {
-    uint64_t requests = global_requests(counters) + shared_requests(counters) + counters->constant_requests;
+    uint64_t requests =
+        global_requests(counters) + shared_requests(counters) + counters->constant_requests;
     return requests ? ratio(counters->request_lanes, 32 * requests) : lanes_active(counters);
 }
 

@@ -43,7 +43,8 @@ static void reduce(Block *block, uint32_t warps) {
 static void open_if_complete(Block *block, Barrier *barrier) {
     if (barrier->expected ? barrier->arrivals < barrier->expected : barrier->waiting != block->live)
         return;
-    if (barrier->waiting) TELL(barrier_opens, block, barrier->waiting, barrier->waiting == block->live);
+    if (barrier->waiting)
+        TELL(barrier_opens, block, barrier->waiting, barrier->waiting == block->live);
     if (barrier->reduces) reduce(block, barrier->waiting);
     EACH_LANE(index, barrier->waiting) {
         Warp *warp = &block->warps[index];
@@ -63,7 +64,8 @@ static Barrier *arrive(Warp *warp, const Path *path) {
     Barrier *barrier = warp->block->barriers;
     if (!(op->flags & IS_PLAIN_BARRIER)) {
         barrier += operand(warp, path, 0, lane) % BARRIERS;
-        barrier->expected = op->flags & COUNTS_THREADS ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
+        barrier->expected =
+            op->flags & COUNTS_THREADS ? (uint32_t)operand(warp, path, 1, lane) / WARP : 0;
         barrier->reduces |= op->variant != 0;
     }
     barrier->arrivals++;

@@ -21,7 +21,8 @@ static uint64_t float_to_integer(const Op *op, Type from, double value) {
 // To and from double, a NaN keeps its sign and what fits of its payload.
 static uint64_t convert_nan(const Op *op, Type to, Type from, uint64_t bits) {
     static const unsigned FRACTION[TYPE_COUNT] = {[F16] = 10, [BF16] = 7, [F32] = 23, [F64] = 52};
-    if (op->rounding == TIES_AWAY) return (bits & 0xffffe000) - (op->flags & STAYS_FINITE ? 0x2000 : 0);
+    if (op->rounding == TIES_AWAY)
+        return (bits & 0xffffe000) - (op->flags & STAYS_FINITE ? 0x2000 : 0);
     if (op->flags & FLUSHES && from != F64) bits = canonical_nan(from);
     if (from == BF16 && to == F32 && !(op->flags & FLUSHES)) return bits << 16;
     if (from == to && TYPES[to].bits > 16 && !(op->flags & TO_INTEGER)) return bits;

@@ -6,7 +6,8 @@
 #define EITHER_WAY static inline __attribute__((always_inline))
 
 EITHER_WAY uint64_t offset_of(const Op *op, const Warp *warp) {
-    bool is_in_frame = op->space == LOCAL && op->instruction->operands[op->address].kind == VARIABLE;
+    bool is_in_frame =
+        op->space == LOCAL && op->instruction->operands[op->address].kind == VARIABLE;
     return op->offset + (is_in_frame ? warp->frame->local_start : 0);
 }
 

@@ -83,10 +83,10 @@ static INLINED int regular_step(Reach reach, const Warp *warp, const void *given
                                 unsigned bytes) {
     uint64_t step = ADDRESS(1) - ADDRESS(0);
     if (warp->lanes != ALL_LANES || (step != 0 && step != bytes)) return -1;
-    bool is_regular = step ? has_step(given, is_wide, bytes) &&
-                                 halves_fit(reach, given, is_wide, bytes, HALF * bytes)
-                           : has_step(given, is_wide, 0) &&
-                                 halves_fit(reach, given, is_wide, bytes, bytes);
+    bool is_regular =
+        step ? has_step(given, is_wide, bytes) &&
+                   halves_fit(reach, given, is_wide, bytes, HALF * bytes)
+             : has_step(given, is_wide, 0) && halves_fit(reach, given, is_wide, bytes, bytes);
     // The processor does not see a stream in accesses that lie so far apart in time.
     for (unsigned at = 0; is_wide && is_regular && step && at < WARP * bytes; at += CACHE_LINE)
         __builtin_prefetch(reach.host + OFFSET(0) + WARPS_AHEAD * WARP * bytes + at);

@@ -9,7 +9,7 @@
         Lanes truths = 0;                                                                          \
         FOR_LANES truths |= -(Lanes)(as[lane] test bs[lane]) & LANE_BITS[lane];                    \
         set_truths(warp, op->slots[0], warp->lanes, opposite ? ~truths : truths);                  \
-        return op->flags & LEADS_BRANCH ? branch(op + 1, warp) : op + 1;                                                                           \
+        return op->flags & LEADS_BRANCH ? branch(op + 1, warp) : op + 1;                           \
     }
 #define WITH_OPPOSITE(name, Type, test)                                                            \
     COMPARISON(name, Type, test, false) COMPARISON(not_##name, Type, test, true)

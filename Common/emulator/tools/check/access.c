@@ -28,7 +28,8 @@ static size_t copied_bytes(const Origin *origin) {
 static size_t element_of(const Access *access) {
     const Origin *origin = &access->warp->op->instruction->origin;
     size_t whole = origin->stride || writes(access->action) ? origin->stride : copied_bytes(origin);
-    bool counts = access->warp->op->bytes && access->bytes > 1 && whole > access->bytes && whole <= WIDEST_ELEMENT;
+    bool counts = access->warp->op->bytes && access->bytes > 1 && whole > access->bytes &&
+                  whole <= WIDEST_ELEMENT;
     return counts ? whole : access->bytes;
 }
 
@@ -45,8 +46,12 @@ static bool reads_unwritten(const Touch *touch) {
 }
 
 static Finding finding_on(Cause cause, const Touch *touch) {
-    return (Finding){cause, touch->site, .party = party_of(touch->thread, touch->site->action),
-                     .region = touch->region, .address = touch->address, .element = touch->element};
+    return (Finding){cause,
+                     touch->site,
+                     .party = party_of(touch->thread, touch->site->action),
+                     .region = touch->region,
+                     .address = touch->address,
+                     .element = touch->element};
 }
 
 // Whether the kernel's optimized code has such an access on that line.
@@ -58,7 +63,8 @@ static bool moves_vector(const Touch *touch, size_t bytes) {
     for (size_t i = 0; kernel && i < kernel->code_count; i++) {
         const char *name = kernel->code[i].name;
         size_t count = has_part(name, "v4") ? 4 : has_part(name, "v2") ? 2 : 1;
-        site->is_vector |= is_named(name, writes(site->action) ? "st" : "ld") && !has_part(name, "param") &&
+        site->is_vector |= is_named(name, writes(site->action) ? "st" : "ld") &&
+                           !has_part(name, "param") &&
                            count * TYPES[type_in(name, 0)].bits == 8 * bytes &&
                            is_same_line(kernel->code[i].source, own->source);
     }
@@ -72,7 +78,8 @@ static void vet_alignment(const Touch *touch) {
     const Origin *origin = &site->op->instruction->origin;
     size_t bytes = copied_bytes(origin);
     uint64_t start = touch->address + (uint64_t)origin->copy_start;
-    if (!(bytes > touch->bytes && (bytes == 8 || bytes == 16) && start % bytes && moves_vector(touch, bytes))) {
+    if (!(bytes > touch->bytes && (bytes == 8 || bytes == 16) && start % bytes &&
+          moves_vector(touch, bytes))) {
         bytes = touch->bytes;
         start = touch->address;
     }
@@ -88,14 +95,17 @@ static void vet_use(const Touch *touch) {
     Site *site = touch->site;
     Action action = site->action;
     vet_alignment(touch);
-    if (touch->region->home == IN_CONSTANT && writes(action)) report(finding_on(WRITES_CONSTANT, touch));
+    if (touch->region->home == IN_CONSTANT && writes(action))
+        report(finding_on(WRITES_CONSTANT, touch));
     if (action == VOLATILE_WRITE) {
         site->releases |= has_fenced(touch->thread);
         site->stores_data |= is_untouched(touch->region, touch->address, touch->bytes);
     }
-    bool needs_value = !writes(action) || (action >= BLOCK_ATOMIC && !(site->op->flags & EXCHANGES));
+    bool needs_value =
+        !writes(action) || (action >= BLOCK_ATOMIC && !(site->op->flags & EXCHANGES));
     if (needs_value && !is_reported(site, UNINITIALIZED) && reads_unwritten(touch)) {
-        Finding finding = finding_on(is_shared(touch->region) ? READS_UNWRITTEN_SHARED : READS_UNWRITTEN, touch);
+        Finding finding =
+            finding_on(is_shared(touch->region) ? READS_UNWRITTEN_SHARED : READS_UNWRITTEN, touch);
         finding.unless = &site->excused;
         finding.leader = site->leader + 1;
         report(finding);
@@ -182,7 +192,8 @@ static void accessing(Access *access) {
         }
         writing.lanes |= 1u << lane;
         writing.regions[lane] = touch.region;
-        memcpy(writing.before[lane], touch.region->storage + (touch.address - touch.region->start), touch.bytes);
+        memcpy(writing.before[lane], touch.region->storage + (touch.address - touch.region->start),
+               touch.bytes);
     }
     writing.touch = touch;
     if (!is_private) note_access_for_masks(warp, site);
@@ -190,12 +201,14 @@ static void accessing(Access *access) {
 
 // Whether a lane's store brings another value than the one before it. That of an earlier lane of
 // the same store is still the word's last write.
-static bool brings_change(const Access *access, unsigned lane, const Touch *touch, const char *after) {
+static bool brings_change(const Access *access, unsigned lane, const Touch *touch,
+                          const char *after) {
     Cell last = touch->region->cells[LAST_WRITE][(touch->address - touch->region->start) / 4];
     unsigned other = rank_of(last) % WARP;
     bool follows_lane = last & BYTES && site_of_cell(last) == touch->site && other < lane &&
                         writing.lanes >> other & 1 && access->addresses[other] == touch->address;
-    if (follows_lane && access->action < BLOCK_ATOMIC) return !lanes_store_alike(access, lane, other);
+    if (follows_lane && access->action < BLOCK_ATOMIC)
+        return !lanes_store_alike(access, lane, other);
     return memcmp(writing.before[lane], after, touch->bytes) != 0;
 }
 
@@ -207,8 +220,10 @@ static void stored(const Access *access) {
         touch.region = writing.regions[lane];
         const char *after = touch.region->storage + (touch.address - touch.region->start);
         touch.changes = brings_change(access, lane, &touch, after);
-        touch.thread.block->launch->progress += memcmp(writing.before[lane], after, touch.bytes) != 0;
-        if (is_probing() && !is_shared(touch.region)) note_result(touch.address, after, touch.bytes);
+        touch.thread.block->launch->progress +=
+            memcmp(writing.before[lane], after, touch.bytes) != 0;
+        if (is_probing() && !is_shared(touch.region))
+            note_result(touch.address, after, touch.bytes);
         check_order(&touch);
     }
 }

@@ -7,30 +7,36 @@
 
 // Threads that skip a barrier run ahead, and race or read what is not yet written: effects, which
 // go after the cause. A race on a read that the waiting threads made first may be the cause itself.
-static void put_before_effects(Finding *divergence, const CheckedBlock *block, const Lanes *waiting) {
+static void put_before_effects(Finding *divergence, const CheckedBlock *block,
+                               const Lanes *waiting) {
     for (const Finding *each = held_findings(); each; each = each->next) {
         unsigned leader = each->leader - 1;
         bool is_effect = each->leader && !(waiting[leader / WARP] >> leader % WARP & 1);
-        if (is_effect && each->order >= block->order_at_barrier) divergence->order = each->order - 1;
+        if (is_effect && each->order >= block->order_at_barrier)
+            divergence->order = each->order - 1;
     }
 }
 
 // `waiting` has, for each warp, the lanes at the site.
-static void report_divergence(const Block *block, Site *site, const Lanes *waiting, unsigned arrivals) {
+static void report_divergence(const Block *block, Site *site, const Lanes *waiting,
+                              unsigned arrivals) {
     Finding finding = {RETURNS_BEFORE_BARRIER, site, .figures = {arrivals, block->grid->threads}};
     for (unsigned index = block->warp_count; index-- > 0;) {
         const Warp *warp = &block->warps[index];
         Lanes elsewhere = block->live >> index & 1 ? warp->live & ~waiting[index] : 0;
-        Lanes missing = elsewhere || finding.other_site ? elsewhere : warp->present & ~waiting[index];
+        Lanes missing =
+            elsewhere || finding.other_site ? elsewhere : warp->present & ~waiting[index];
         if (missing) finding.party = party_of(thread_of(warp, first_lane(missing)), READ);
         EACH_PATH(path, warp) {
-            if (path->lanes & elsewhere & -elsewhere) finding.other_site = site_in(path->frame, path->op);
+            if (path->lanes & elsewhere & -elsewhere)
+                finding.other_site = site_in(path->frame, path->op);
         }
     }
     if (finding.other_site) finding.cause = WAITS_AT_OTHER_BARRIER;
     // The barrier may be in a function that the two call from different places.
-    while (finding.other_site && source_of(site, finding.skip + 1) &&
-           is_same_line(source_of(site, finding.skip), source_of(finding.other_site, finding.skip))) {
+    while (
+        finding.other_site && source_of(site, finding.skip + 1) &&
+        is_same_line(source_of(site, finding.skip), source_of(finding.other_site, finding.skip))) {
         finding.skip++;
     }
     put_before_effects(report(finding), block->observed, waiting);

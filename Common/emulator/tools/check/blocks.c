@@ -40,7 +40,8 @@ static void clear_shared(CheckedBlock *checked, const Block *block) {
 
 CheckedBlock *begin_block(CheckedLaunch *launch, Block *block) {
     Entry *spare = table_add(&spares, (uintptr_t)block->grid->program);
-    CheckedBlock *checked = spare->pointer ? spare->pointer : new_checked_block(block->grid->program);
+    CheckedBlock *checked =
+        spare->pointer ? spare->pointer : new_checked_block(block->grid->program);
     spare->pointer = checked->next_spare;
     checked->launch = launch;
     checked->number = block->number;

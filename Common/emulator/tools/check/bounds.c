@@ -19,7 +19,8 @@ static bool is_indexed_at(const char *name, const Site *site) {
 }
 
 // Looks among declarations that start at `start` for the array that holds the origin's offset.
-static void search_array(Site *site, const Declaration *all, size_t count, size_t start, bool counts) {
+static void search_array(Site *site, const Declaration *all, size_t count, size_t start,
+                         bool counts) {
     size_t offset = (size_t)site->op->instruction->origin.offset;
     for (const Declaration *each = all; each < all + count && !site->array; each++) {
         const Shape *shape = each->shape;
@@ -43,11 +44,13 @@ bool find_array(const Warp *warp, Site *site, Region *array) {
     const Origin *origin = &site->op->instruction->origin;
     const Variable *variable = origin->variable;
     if (!site->is_examined && origin->is_indexed && variable && variable->space != PARAMETER)
-        search_array(site, variable->declarations, variable->declaration_count, 0, variable->space == LOCAL);
+        search_array(site, variable->declarations, variable->declaration_count, 0,
+                     variable->space == LOCAL);
     site->is_examined = true;
     if (!site->array) return false;
     const Region *whole = region_of_variable(warp, variable);
-    uint64_t start = whole ? whole->start : SPACE_START(LOCAL) + warp->frame->local_start + variable->address;
+    uint64_t start =
+        whole ? whole->start : SPACE_START(LOCAL) + warp->frame->local_start + variable->address;
     *array = (Region){.start = start + site->array_offset,
                       .bytes = site->array->shape->bytes,
                       .home = whole ? whole->home : IN_LOCAL,
@@ -92,8 +95,11 @@ void report_stray(const Warp *warp, Touch touch) {
     const Variable *variable = touch.site->op->instruction->origin.variable;
     const Region *named = region_of_variable(warp, variable);
     const void *pointer = (const void *)(uintptr_t)touch.address;
-    Finding finding = {OUTSIDE_EVERYTHING, touch.site, .party = party_of(touch.thread, touch.site->action),
-                       .region = named ? named : touch.region, .address = touch.address,
+    Finding finding = {OUTSIDE_EVERYTHING,
+                       touch.site,
+                       .party = party_of(touch.thread, touch.site->action),
+                       .region = named ? named : touch.region,
+                       .address = touch.address,
                        .element = touch.element};
     bool is_global = space_of(touch.address) == GLOBAL;
     if (!finding.region && is_global && is_mapped(pointer) && !is_reserved(pointer)) {
@@ -108,7 +114,8 @@ void report_stray(const Warp *warp, Touch touch) {
 }
 
 static void report_of_warp(Cause cause, const Warp *warp, unsigned lane) {
-    report((Finding){cause, site_of(warp), .party = party_of(thread_of(warp, lane), warp->op->action)});
+    report((Finding){cause, site_of(warp),
+                     .party = party_of(thread_of(warp, lane), warp->op->action)});
 }
 
 static void divides_by_zero(const Warp *warp, unsigned lane) {
@@ -129,12 +136,15 @@ static void faults(const Warp *warp, Fault fault) {
     const CheckedLaunch *launch = thread_of(warp, 0).block->launch;
     const Source *source = warp->frame->call ? warp->frame->call->instruction->source : NULL;
     if (fault == TRAPPED && !launch->launch.cooperative && source && source->file->is_library &&
-        strstr(source->file->path, "cooperative_groups") && is_named(warp->op->instruction->name, "trap")) {
-        report((Finding){NOT_COOPERATIVE, launch->site, site_of(warp), .name = launch->launch.kernel->name});
+        strstr(source->file->path, "cooperative_groups") &&
+        is_named(warp->op->instruction->name, "trap")) {
+        report((Finding){NOT_COOPERATIVE, launch->site, site_of(warp),
+                         .name = launch->launch.kernel->name});
     }
     if (site_of(warp)->reported & ~(1u << UNINITIALIZED)) return;
     if (fault == ILLEGAL_ADDRESS) report_of_warp(OUTSIDE_EVERYTHING, warp, first_lane(warp->lanes));
-    if (fault == MISALIGNED_ADDRESS) report_of_warp(PRIVATE_MISALIGNED, warp, first_lane(warp->lanes));
+    if (fault == MISALIGNED_ADDRESS)
+        report_of_warp(PRIVATE_MISALIGNED, warp, first_lane(warp->lanes));
 }
 
 void watch_faults(MachineObserver *observer) {

@@ -2,7 +2,8 @@
 #include "cuemu.h"
 #include "host_code.h"
 
-static Cause fault_of_free(const Region *region, const void *pointer, bool as_pinned, bool in_kernel) {
+static Cause fault_of_free(const Region *region, const void *pointer, bool as_pinned,
+                           bool in_kernel) {
     if (region && region->freed_at) return in_kernel ? KERNEL_FREES_TWICE : HOST_FREES_TWICE;
     if (in_kernel) return KERNEL_FREES_INSIDE;
     if (region && region->start != (uintptr_t)pointer) return HOST_FREES_INSIDE;
@@ -11,10 +12,10 @@ static Cause fault_of_free(const Region *region, const void *pointer, bool as_pi
 
 static void release_refused(const void *pointer, bool as_pinned, const Warp *warp, unsigned lane) {
     const Region *region = region_near((uintptr_t)pointer);
-    report((Finding){fault_of_free(region, pointer, as_pinned, warp), warp ? site_of(warp) : host_site(),
-                     region ? region->freed_at : NULL,
-                     .party = warp ? party_of(thread_of(warp, lane), WRITE) : (Party){0}, .region = region,
-                     .name = as_pinned ? "cudaFreeHost" : "cudaFree"});
+    report((Finding){fault_of_free(region, pointer, as_pinned, warp),
+                     warp ? site_of(warp) : host_site(), region ? region->freed_at : NULL,
+                     .party = warp ? party_of(thread_of(warp, lane), WRITE) : (Party){0},
+                     .region = region, .name = as_pinned ? "cudaFreeHost" : "cudaFree"});
     if (!warp) print_findings();
 }
 
@@ -40,7 +41,8 @@ static void *name_call(void) {
 
 static void capture_spoiled(void *origin, void *call, cudaError_t error, const char *what) {
     report((Finding){error == cudaErrorStreamCaptureUnjoined ? CAPTURE_UNJOINED : CAPTURE_SPOILED,
-                     call ? call : host_site(), origin, .name = cudaGetErrorName(error), .reason = what});
+                     call ? call : host_site(), origin, .name = cudaGetErrorName(error),
+                     .reason = what});
     print_findings();
 }
 

@@ -17,15 +17,17 @@ static Site *site_of_copy(const Copy *copy) {
 
 static Side side_of(const Copy *copy, bool is_target) {
     const End *end = is_target ? &copy->to : &copy->from;
-    bool said_on_device = copy->kind == cudaMemcpyDeviceToDevice ||
-                          copy->kind == (is_target ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost);
+    bool said_on_device =
+        copy->kind == cudaMemcpyDeviceToDevice ||
+        copy->kind == (is_target ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost);
     uint64_t start = (uintptr_t)end->start;
     return (Side){copy, end, start, is_target, said_on_device, region_near(start)};
 }
 
-static bool report_side(Cause cause, const Side *side, const Region *shown, size_t first, size_t second) {
-    report_again((Finding){cause, site_of_copy(side->copy), shown ? shown->freed_at : NULL, .region = shown,
-                           .figures = {first, second}, .copy = side->copy,
+static bool report_side(Cause cause, const Side *side, const Region *shown, size_t first,
+                        size_t second) {
+    report_again((Finding){cause, site_of_copy(side->copy), shown ? shown->freed_at : NULL,
+                           .region = shown, .figures = {first, second}, .copy = side->copy,
                            .is_target = side->is_target});
     return true;
 }
@@ -34,7 +36,8 @@ static bool report_side(Cause cause, const Side *side, const Region *shown, size
 
 static bool is_freed(const Side *side, const Side *other) {
     (void)other;
-    return side->region && side->region->freed_at && report_side(COPY_END_FREED, side, side->region, 0, 0);
+    return side->region && side->region->freed_at &&
+           report_side(COPY_END_FREED, side, side->region, 0, 0);
 }
 
 static bool is_misplaced(const Side *side, const Side *other) {
@@ -45,7 +48,8 @@ static bool is_misplaced(const Side *side, const Side *other) {
     if (!side->start) return report_side(COPY_END_NULL, side, shown, 0, 0);
     if (named) return report_side(COPY_END_IS_NAME, side, named, 0, 0);
     if (copy->fills) return !side->region && report_side(FILLS_HOST_MEMORY, side, NULL, 0, 0);
-    if (copy->kind >= cudaMemcpyDefault || (side->said_on_device ? side->region != NULL : !on_device))
+    if (copy->kind >= cudaMemcpyDefault ||
+        (side->said_on_device ? side->region != NULL : !on_device))
         return false;
     return report_side(on_device ? COPY_END_ON_DEVICE : COPY_END_ON_HOST, side, shown, 0, 0);
 }
@@ -53,7 +57,9 @@ static bool is_misplaced(const Side *side, const Side *other) {
 // The bytes from the end's start to the end of its buffer; SIZE_MAX if that is unknown.
 static size_t room_of(const Side *side) {
     const Region *region = side->region;
-    if (region) return region_holds(region, side->start, 1) ? region->start + region->bytes - side->start : 0;
+    if (region)
+        return region_holds(region, side->start, 1) ? region->start + region->bytes - side->start
+                                                    : 0;
     if (side->end->room) return side->end->room;
     Range block = heap_block(side->start, 0);
     return block.bytes ? block.bytes - (side->start - block.start) : SIZE_MAX;
@@ -62,25 +68,28 @@ static size_t room_of(const Side *side) {
 static bool is_too_small(const Side *side, const Side *other) {
     (void)other;
     if (side->copy->width > side->end->pitch)
-        return report_side(ROWS_EXCEED_PITCH, side, side->region, side->copy->width, side->end->pitch);
+        return report_side(ROWS_EXCEED_PITCH, side, side->region, side->copy->width,
+                           side->end->pitch);
     size_t span = span_of(side->copy, side->end);
     size_t room = room_of(side);
-    return span > room &&
-           report_side(side->region ? COPY_EXCEEDS_BUFFER : COPY_EXCEEDS_HOST, side, side->region, span, room);
+    return span > room && report_side(side->region ? COPY_EXCEEDS_BUFFER : COPY_EXCEEDS_HOST, side,
+                                      side->region, span, room);
 }
 
 static bool overlaps_itself(const Copy *copy) {
     const char *to = copy->to.start;
     const char *from = copy->from.start;
-    return !copy->fills && copy->height * copy->depth == 1 && to != from && to < from + copy->width &&
-           from < to + copy->width;
+    return !copy->fills && copy->height * copy->depth == 1 && to != from &&
+           to < from + copy->width && from < to + copy->width;
 }
 
 // A wrong place also looks like a wrong size, so both ends pass each test before the next.
 static bool report_fault(const Side *sides, int count, cudaError_t error) {
-    static bool (*const TESTS[])(const Side *, const Side *) = {is_freed, is_misplaced, is_too_small};
+    static bool (*const TESTS[])(const Side *, const Side *) = {is_freed, is_misplaced,
+                                                                is_too_small};
     if (error == cudaErrorInvalidSymbol) return report_side(NO_SUCH_SYMBOL, sides, NULL, 0, 0);
-    if (error == cudaErrorInvalidResourceHandle) return report_side(COPY_STREAM_GONE, sides, NULL, 0, 0);
+    if (error == cudaErrorInvalidResourceHandle)
+        return report_side(COPY_STREAM_GONE, sides, NULL, 0, 0);
     for (size_t test = 0; test < COUNT_OF(TESTS); test++) {
         for (int i = 0; i < count; i++) {
             if (TESTS[test](&sides[i], &sides[count - 1 - i])) return true;
@@ -88,11 +97,13 @@ static bool report_fault(const Side *sides, int count, cudaError_t error) {
     }
     if (overlaps_itself(sides->copy)) return report_side(COPY_OVERLAPS, sides, NULL, 0, 0);
     if (error == cudaSuccess) return false;
-    return report_again((Finding){COPY_REFUSED, site_of_copy(sides->copy), .reason = cudaGetErrorString(error)});
+    return report_again(
+        (Finding){COPY_REFUSED, site_of_copy(sides->copy), .reason = cudaGetErrorString(error)});
 }
 
 static void report_race(Cause cause, Site *site, Action action, const Region *region, Cell rival) {
-    Party other = {.launch_site = launch_site_at(time_of(rival)), .action = site_of_cell(rival)->action};
+    Party other = {.launch_site = launch_site_at(time_of(rival)),
+                   .action = site_of_cell(rival)->action};
     report((Finding){cause, site, site_of_cell(rival), .party.action = action, .other = other,
                      .region = region, .is_target = writes(action)});
 }
@@ -120,7 +131,8 @@ static void follow(const Side *side, const Side *source) {
         if (rival) report_race(COPY_RACES, site, action, side->region, rival);
         if (site) remember_range(side->region, range, site);
         if (side->is_target)
-            fill_shadow(side->region, range.start, range.bytes, from, from ? (uintptr_t)row_of(copy, source->end, row) : 0);
+            fill_shadow(side->region, range.start, range.bytes, from,
+                        from ? (uintptr_t)row_of(copy, source->end, row) : 0);
     }
 }
 

@@ -119,8 +119,9 @@ static bool child_is_unsound(const Child *child) {
         memcpy(&pointer, (const char *)launch->arguments + i, sizeof pointer);
         Space space = space_of(pointer);
         if (space == GLOBAL || !place_of(child->warp, child->lane, pointer, 1)) continue;
-        report((Finding){space == SHARED ? CHILD_GETS_SHARED : CHILD_GETS_LOCAL, site_of(child->warp),
-                         .party = party_of(thread, READ), .name = launch->kernel->name,
+        report((Finding){space == SHARED ? CHILD_GETS_SHARED : CHILD_GETS_LOCAL,
+                         site_of(child->warp), .party = party_of(thread, READ),
+                         .name = launch->kernel->name,
                          .region = space == SHARED ? shared_near(thread.block, pointer) : NULL});
         return true;
     }
@@ -133,18 +134,20 @@ static void child_launched(Child *child) {
     order_of(thread)->last_sync[child->lane] = tick();
     CheckedLaunch *member = child->observed = new_in_family(sizeof *member);
     *member = (CheckedLaunch){.site = site_of(child->warp),
-                       .parent = parent,
-                       .depth = parent->depth + 1,
-                       .birth = {.time = now(),
-                                  .barrier = thread.block->barrier,
-                                  .grid_barrier = parent->grid_barrier,
-                                  .block = thread.block->number,
-                                  .rank = thread.rank},
-                       .stream = child->stream,
-                       .waits = child->stream ? waits_of(child->stream) : NULL,
-                       .acquired = later(parent->acquired, order_of(thread)->acquired[child->lane]),
-                       .follows_all = parent->follows_all && !child->stream};
-    for (unsigned lane = 0; lane < WARP; lane++) member->birth.lanes_seen[lane] = lane_seen(thread, lane);
+                              .parent = parent,
+                              .depth = parent->depth + 1,
+                              .birth = {.time = now(),
+                                        .barrier = thread.block->barrier,
+                                        .grid_barrier = parent->grid_barrier,
+                                        .block = thread.block->number,
+                                        .rank = thread.rank},
+                              .stream = child->stream,
+                              .waits = child->stream ? waits_of(child->stream) : NULL,
+                              .acquired =
+                                  later(parent->acquired, order_of(thread)->acquired[child->lane]),
+                              .follows_all = parent->follows_all && !child->stream};
+    for (unsigned lane = 0; lane < WARP; lane++)
+        member->birth.lanes_seen[lane] = lane_seen(thread, lane);
     parent->progress++;
 }
 

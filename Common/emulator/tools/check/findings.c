@@ -50,7 +50,8 @@ uint64_t next_order(void) {
 static bool is_first_on_line(const Finding *finding) {
     Printed own = {kind_of(finding->cause), source_of(finding->site, finding->skip)};
     for (size_t i = 0; i < printed_count; i++) {
-        if (printed[i].kind == own.kind && is_same_line(printed[i].source, own.source)) return false;
+        if (printed[i].kind == own.kind && is_same_line(printed[i].source, own.source))
+            return false;
     }
     *PUSH(printed, printed_count) = own;
     return true;

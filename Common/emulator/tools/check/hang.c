@@ -46,12 +46,14 @@ static void report_hang(const Warp *warp) {
                   : polled - grid->workspace < sizeof(uint64_t) ? RETURNS_BEFORE_GRID_BARRIER
                   : grid->next_block < grid->blocks             ? WAITS_FOR_LATER_BLOCK
                                                                 : LOOPS_FOR_EVER;
-    report_again((Finding){cause, site_of(warp), .party = party_of(thread_of(warp, first_lane(warp->lanes)), READ),
+    report_again((Finding){cause, site_of(warp),
+                           .party = party_of(thread_of(warp, first_lane(warp->lanes)), READ),
                            .figures = {grid->resident_limit, grid->blocks}});
     raise_fault(warp, STOPPED);
 }
 
-// A race with an atomic may yet turn out to be its seed. An unwritten read gives way only to a race.
+// A race with an atomic may yet turn out to be its seed. An unwritten read gives way only to a
+// race.
 static bool holds_an_error(void) {
     for (const Finding *each = held_findings(); each; each = each->next) {
         if (!each->unless || (kind_of(each->cause) == UNINITIALIZED && !*each->unless)) return true;

@@ -41,7 +41,8 @@ void remember_range(Region *region, Range range, const Site *site) {
             continue;
         }
         Cell oldest = region->cells[OLDEST][at.word];
-        remember_other(region, at.word, cell | at.bytes, !oldest || stream_is_ordered(time_of(oldest)), since);
+        remember_other(region, at.word, cell | at.bytes,
+                       !oldest || stream_is_ordered(time_of(oldest)), since);
     }
 }
 
@@ -78,12 +79,14 @@ static void vet_visible(Region *region, Range range, Action action) {
     bool polls = action == VOLATILE_READ || action == VOLATILE_WRITE;
     Cell rival = valid && !polls ? rival_in(region, range, action) : 0;
     // A host function is work in a stream, which the host and other streams can overtake.
-    if (valid && !polls && is_in_stream()) remember_range(region, range, access_site(host_site(), action));
+    if (valid && !polls && is_in_stream())
+        remember_range(region, range, access_site(host_site(), action));
     if (valid && writes(action)) fill_shadow(region, range.start, range.bytes, NULL, 0);
     if ((valid && !rival) || (++misses > MOST_MISSES && !region->freed_at)) return;
 
-    Finding finding = {HOST_TOO_EARLY, host_site(), rival ? site_of_cell(rival) : NULL, .party.action = action,
-                       .region = region, .address = range.start, .element = range.bytes};
+    Finding finding = {HOST_TOO_EARLY,         host_site(),      rival ? site_of_cell(rival) : NULL,
+                       .party.action = action, .region = region, .address = range.start,
+                       .element = range.bytes};
     if (rival) report(finding);
     if (!rival) report_invalid(finding);
     if (region->freed_at) conclude();
@@ -109,7 +112,8 @@ static void host_reads(const void *start, size_t bytes) {
 // An access that was not announced, as by a library function.
 static void crashed(void *address) {
     Region *region = region_near((uintptr_t)address);
-    if (is_device_address(address)) report_device_memory(region, (Range){(uintptr_t)address, 0}, READ);
+    if (is_device_address(address))
+        report_device_memory(region, (Range){(uintptr_t)address, 0}, READ);
     if (region) vet_visible(region, (Range){(uintptr_t)address, 1}, READ);
     print_findings();
 }

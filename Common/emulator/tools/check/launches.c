@@ -28,16 +28,19 @@ static Finding finding_for(const Launch *launch, Refusal refusal) {
         blame_side(&side, launch->grid, (Sides){MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ},
                    GRID_SIDE_EMPTY, GRID_SIDE_TOO_LONG);
         return side;
-    case TOO_MANY_THREADS: return (Finding){BLOCK_TOO_LARGE, .figures = {block.x, block.y, block.z, threads}};
-    case BEYOND_LAUNCH_BOUNDS: return (Finding){BEYOND_BOUNDS, .figures = {threads, kernel->function->max_threads}};
+    case TOO_MANY_THREADS:
+        return (Finding){BLOCK_TOO_LARGE, .figures = {block.x, block.y, block.z, threads}};
+    case BEYOND_LAUNCH_BOUNDS:
+        return (Finding){BEYOND_BOUNDS, .figures = {threads, kernel->function->max_threads}};
     case TOO_MANY_REGISTERS:
-        return (Finding){REGISTERS_RUN_OUT,
-                         .figures = {threads, kernel->resources.registers, threads_by_registers(kernel)}};
+        return (Finding){REGISTERS_RUN_OUT, .figures = {threads, kernel->resources.registers,
+                                                        threads_by_registers(kernel)}};
     case TOO_MUCH_SHARED:
         return (Finding){SHARED_RUNS_OUT, .figures = {fixed, launch->dynamic_shared,
                                                       fixed + kernel->dynamic_shared_limit}};
     case TOO_LARGE_TO_COOPERATE:
-        return (Finding){GRID_NOT_RESIDENT, .figures = {product_of(launch->grid), resident_limit(launch)}};
+        return (Finding){GRID_NOT_RESIDENT,
+                         .figures = {product_of(launch->grid), resident_limit(launch)}};
     case TOO_MANY_PENDING:
         read_limit(&pending, cudaLimitDevRuntimePendingLaunchCount);
         return (Finding){PENDING_RUN_OUT, .figures = {pending}};

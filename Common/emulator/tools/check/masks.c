@@ -3,7 +3,8 @@
 #include "kernel_code.h"
 #include "order.h"
 
-static void report_absent(Cause cause, const Warp *warp, unsigned lane, Site *call, Lanes absent, Site *where) {
+static void report_absent(Cause cause, const Warp *warp, unsigned lane, Site *call, Lanes absent,
+                          Site *where) {
     report((Finding){cause, call, where, .party = party_of(thread_of(warp, lane), READ),
                      .figures = {count_lanes(absent), first_lane(absent)}});
 }
@@ -25,7 +26,8 @@ static void call_reached(const Warp *warp, const uint32_t *masks) {
         checked->lanes[lane].call = site;
         if (is_named && width >= 1 && width <= WARP && !(width & (width - 1))) continue;
         report((Finding){is_named ? BAD_WIDTH : NOT_IN_OWN_MASK, site,
-                         .party = party_of(thread_of(warp, lane), READ), .figures = {lane, masks[lane], (unsigned)width}});
+                         .party = party_of(thread_of(warp, lane), READ),
+                         .figures = {lane, masks[lane], (unsigned)width}});
     }
 }
 
@@ -33,7 +35,9 @@ static void call_reached(const Warp *warp, const uint32_t *masks) {
 void note_access_for_masks(const Warp *warp, Site *site) {
     CheckedWarp *checked = checked_warp(warp);
     if (warp->calling) checked->remembering |= warp->lanes;
-    EACH_LANE(lane, warp->live == warp->present && !warp->calling ? 0 : warp->lanes & checked->remembering) {
+    EACH_LANE(lane, warp->live == warp->present && !warp->calling
+                        ? 0
+                        : warp->lanes & checked->remembering) {
         LaneCalls *own = &checked->lanes[lane];
         if (site == own->their_access)
             report_absent(LANES_BRANCH_AROUND, warp, lane, own->lonely_call, own->absent, site);
@@ -46,7 +50,8 @@ static void call_deadlock(const Warp *warp, unsigned lane, Lanes absent) {
     for (const Path *path = warp->paths; path < warp->paths + warp->path_count; path++) {
         if (path->lanes & absent & -absent) where = site_in(path->frame, path->op);
     }
-    report_absent(LANES_NEVER_CALL, warp, lane, checked_warp(warp)->lanes[lane].call, absent, where);
+    report_absent(LANES_NEVER_CALL, warp, lane, checked_warp(warp)->lanes[lane].call, absent,
+                  where);
 }
 
 // `group` are the lanes of a meeting that have one mask.
@@ -57,7 +62,8 @@ static void group_completes(const Meeting *meeting, Lanes group) {
     Lanes named = meeting->masks[first] & warp->present & ~group;
     if (named & meeting->lanes) {
         Lanes unlike = named & meeting->lanes;
-        report_absent(LANES_NEVER_CALL, warp, first, lanes[first].call, unlike, lanes[first_lane(unlike)].call);
+        report_absent(LANES_NEVER_CALL, warp, first, lanes[first].call, unlike,
+                      lanes[first_lane(unlike)].call);
     }
     Lanes absent = named & ~warp->live;
     const LaneCalls *last = &lanes[31 - __builtin_clz(group)];
@@ -65,7 +71,8 @@ static void group_completes(const Meeting *meeting, Lanes group) {
         LaneCalls *own = &lanes[lane];
         if (absent && own->call == own->their_call) {
             // Its last partners were already at this call, and have gone on since.
-            report_absent(LANES_BRANCH_AROUND, warp, lane, own->lonely_call, absent, own->their_call);
+            report_absent(LANES_BRANCH_AROUND, warp, lane, own->lonely_call, absent,
+                          own->their_call);
         } else if (absent) {
             own->absent = absent;
             own->their_access = lanes[first_lane(absent)].last_access;

@@ -47,8 +47,10 @@ static void at_exit(void) {
 
 __attribute__((constructor(101))) static void start_checking(void) {
     machine_is_observed = true;
-    machine_observer = (MachineObserver){
-        .block_runs = block_runs, .block_ends = end_block, .lanes_exit = lanes_exit, .loop_turns = loop_turns};
+    machine_observer = (MachineObserver){.block_runs = block_runs,
+                                         .block_ends = end_block,
+                                         .lanes_exit = lanes_exit,
+                                         .loop_turns = loop_turns};
     watch_accesses(&machine_observer);
     watch_faults(&machine_observer);
     watch_barriers(&machine_observer);

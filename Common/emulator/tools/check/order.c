@@ -70,7 +70,8 @@ void order_barrier(CheckedBlock *block, uint32_t warps, bool is_whole_block) {
 }
 
 void order_grid_arrival(CheckedLaunch *launch) {
-    if (++launch->grid_arrivals % product_of(launch->launch.grid) == 0) launch->grid_barrier = tick();
+    if (++launch->grid_arrivals % product_of(launch->launch.grid) == 0)
+        launch->grid_barrier = tick();
     launch->progress++;
 }
 
@@ -117,7 +118,9 @@ void order_fence(const Warp *warp, bool device_wide) {
         if (seen <= block->barrier) continue;
         raise_to(&order->published[other], seen);
         if (device_wide)
-            raise_to(&table_add(&published, key_of(block->number, rank_in_block(warp, other)))->value, seen);
+            raise_to(
+                &table_add(&published, key_of(block->number, rank_in_block(warp, other)))->value,
+                seen);
     }
     if (device_wide)
         table_add(&published, key_of(block->number, WHOLE_BLOCK))->value = block->barrier;
@@ -136,7 +139,8 @@ bool is_ordered(Thread thread, Time time, unsigned rank) {
     const CheckedBlock *block = thread.block;
     if (time < block->launch->start) {
         const CheckedLaunch *relative = relative_at(block->launch, time);
-        return relative ? relative_is_ordered(thread, relative, time, rank) : stream_is_ordered(time);
+        return relative ? relative_is_ordered(thread, relative, time, rank)
+                        : stream_is_ordered(time);
     }
     if (time < block->launch->grid_barrier) return true;
     uint64_t their_block = time >= block->run_start ? block->number : block_at(time);

@@ -87,7 +87,8 @@ static void start_probe(const Meeting *meeting, Site *site, unsigned lane, unsig
 void probe_shuffle(const Meeting *meeting, unsigned lane, unsigned source, uint32_t *value) {
     Site *site = checked_warp(meeting->warp)->lanes[lane].call;
     if (!own_probe && site->probed_launch != thread_of(meeting->warp, lane).block->launch->start &&
-        site->probes < LAUNCHES_PER_SITE && probe_count < MAX_PROBES && !is_reported(site, WARP_MASK))
+        site->probes < LAUNCHES_PER_SITE && probe_count < MAX_PROBES &&
+        !is_reported(site, WARP_MASK))
         start_probe(meeting, site, lane, source);
     if (own_probe && own_probe->site == site) *value = VALUES[own_twin];
 }

@@ -10,9 +10,11 @@ static int share_of_blame(const Site *site) {
 static Cause cause_of(const Touch *touch, const Party *rival) {
     const CheckedLaunch *launch = touch->thread.block->launch;
     if (!rival->launch) return RACE_OF_STREAMS;
-    if (rival->launch != launch) return rival->role == AS_PARENT ? RACE_WITH_PARENT : RACE_OF_CHILDREN;
+    if (rival->launch != launch)
+        return rival->role == AS_PARENT ? RACE_WITH_PARENT : RACE_OF_CHILDREN;
     if (is_shared(touch->region))
-        return rival->rank / WARP == touch->thread.rank / WARP ? SHARED_RACE_IN_WARP : SHARED_RACE_IN_BLOCK;
+        return rival->rank / WARP == touch->thread.rank / WARP ? SHARED_RACE_IN_WARP
+                                                               : SHARED_RACE_IN_BLOCK;
     return rival->block == touch->thread.block->number ? RACE_IN_BLOCK : RACE_OF_BLOCKS;
 }
 

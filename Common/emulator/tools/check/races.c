@@ -30,7 +30,8 @@ static bool may_overlap(const Touch *touch, Cell cell) {
     if (!signals(ours, touch->region) || !signals(theirs, touch->region) ||
         (ours->updates && theirs->updates))
         return false;
-    if (is_shared(touch->region) || (ours->action != BLOCK_ATOMIC && theirs->action != BLOCK_ATOMIC))
+    if (is_shared(touch->region) ||
+        (ours->action != BLOCK_ATOMIC && theirs->action != BLOCK_ATOMIC))
         return true;
     return time_of(cell) >= block->launch->start && block_at(time_of(cell)) == block->number;
 }
@@ -105,14 +106,14 @@ static void remember(const Touch *touch, size_t word, Cell cell, Time since) {
     const Cell lane_bits = (Cell)(WARP - 1) << 20;
     Thread thread = touch->thread;
     Cell oldest = touch->region->cells[OLDEST][word];
-    bool is_spent = !is_since(oldest, since) ||
-                    (stands_for(thread, cell, oldest) && !(oldest & BYTES & ~cell));
+    bool is_spent =
+        !is_since(oldest, since) || (stands_for(thread, cell, oldest) && !(oldest & BYTES & ~cell));
     if (!is_spent && time_of(oldest) < thread.block->launch->start)
         is_spent = !is_in_flight(thread, oldest, since);
     Cell newest = is_spent ? 0 : touch->region->cells[NEWEST][word];
-    if (!is_spent && ((newest | lane_bits) == (cell | lane_bits) ||
-                      (time_of(oldest) >= thread.block->launch->start &&
-                       is_in_flight(thread, newest, since))))
+    if (!is_spent &&
+        ((newest | lane_bits) == (cell | lane_bits) ||
+         (time_of(oldest) >= thread.block->launch->start && is_in_flight(thread, newest, since))))
         return;
     remember_other(touch->region, word, cell, is_spent, since);
 }
@@ -155,10 +156,12 @@ static void check_write(const Touch *touch, const Walk *at, Cell cell, Time sinc
     mark_written(touch->region, at);
     if (!touch->changes && touch->site->action == WRITE && is_recent_store(touch, last, at) &&
         rank_of(last) != thread.rank) {
-        twins_at(site_of_cell(last), thread)[thread.rank % WARP] = (uint8_t)(rank_of(last) % WARP + 1);
+        twins_at(site_of_cell(last), thread)[thread.rank % WARP] =
+            (uint8_t)(rank_of(last) % WARP + 1);
         return;
     }
-    if (is_atomic(cell) && last & at->bytes && time_of(last) >= since && !stands_for(thread, cell, last))
+    if (is_atomic(cell) && last & at->bytes && time_of(last) >= since &&
+        !stands_for(thread, cell, last))
         remember(touch, at->word, last, since);
     remember_write(touch->region, at->word, cell, since);
 }

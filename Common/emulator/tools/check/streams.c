@@ -121,7 +121,8 @@ bool streams_are_used(void) {
 
 static void host_waits_for_stream(cudaStream_t stream) {
     if (stream != ALL_STREAMS) join(&host, &enqueue_in(stream)->clock);
-    for (size_t i = 0; stream == ALL_STREAMS && i < stream_count; i++) join(&host, &streams[i]->clock);
+    for (size_t i = 0; stream == ALL_STREAMS && i < stream_count; i++)
+        join(&host, &streams[i]->clock);
     find_settled();
 }
 

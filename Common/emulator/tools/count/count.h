@@ -17,7 +17,7 @@ typedef struct Run {
 typedef struct Pattern {
     Lanes lanes; // None if it is not to be repeated.
     Space space;
-    uint64_t phase; // What of the first lane's address can change the cost.
+    uint64_t phase;   // What of the first lane's address can change the cost.
     uint64_t repeats; // Those that the tally does not have yet.
     Spread spread;
     unsigned run_count;

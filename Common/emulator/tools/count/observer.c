@@ -42,7 +42,8 @@ static void count_global(Tally *tally, const Warp *warp, Lanes lanes, uint64_t f
     const Pattern *last = &tally->last;
     ((CountedBlock *)warp->block->observed)->busy[warp->index] |= lanes;
     for (const Run *run = last->runs; run < last->runs + last->run_count; run++)
-        leave_footprint(&counter_of(warp->block)->footprint, writes, first + run->distance, run->bytes);
+        leave_footprint(&counter_of(warp->block)->footprint, writes, first + run->distance,
+                        run->bytes);
 }
 
 static bool knows_access(const Warp *warp) {
@@ -52,7 +53,8 @@ static bool knows_access(const Warp *warp) {
     if (!tally || tally->last.lanes != warp->lanes) return false;
     Pattern *last = &tally->last;
     uint64_t first = first_address(warp);
-    if (last->cost.global_atomics || last->phase != phase_of(first) || !has_spread(warp, &last->spread))
+    if (last->cost.global_atomics || last->phase != phase_of(first) ||
+        !has_spread(warp, &last->spread))
         return false;
     last->repeats++;
     if (last->space == GLOBAL) count_global(tally, warp, warp->lanes, first, writes(op->action));
@@ -66,7 +68,8 @@ static void count_in_space(const Access *access, Space space) {
     if (space == GLOBAL && op->space != GLOBAL && window_at(access->warp, first).is_constant)
         space = CONSTANT;
     // The parameters of a launch by a kernel are not the program's data.
-    const Allocation *block = space == GLOBAL ? heap_allocation_near((void *)(uintptr_t)first) : NULL;
+    const Allocation *block =
+        space == GLOBAL ? heap_allocation_near((void *)(uintptr_t)first) : NULL;
     if (block && block->is_internal) return;
     Tally *tally = tally_of(access->warp);
     count_request(tally, access, space);
@@ -133,7 +136,8 @@ static Tally *take_tallies(const Op *op) {
         total->lanes += own->lanes;
         cuemu_add_counters(&total->counters, &own->counters);
         keep_worse(&total->worst, &own->worst);
-        EACH_ENTRY(entry, &own->atomics) table_add(&total->atomics, entry->key)->value += entry->value;
+        EACH_ENTRY(entry, &own->atomics)
+        table_add(&total->atomics, entry->key)->value += entry->value;
         table_clear(&own->atomics);
         free(own);
     }
@@ -194,11 +198,11 @@ __attribute__((constructor(101))) static void start_counting(void) {
     multiprocessors = 132; // As on an H100, since some grids are sized by it.
     machine_is_observed = true;
     machine_observer = (MachineObserver){.takes_workers = true,
-.wants_hardware_loops = true,
+                                         .wants_hardware_loops = true,
                                          .block_runs = block_runs,
                                          .block_ends = block_ends,
                                          .knows_access = knows_access,
-.accessing = accessing,
+                                         .accessing = accessing,
                                          .stretch_runs = stretch_runs,
                                          .barrier_reached = barrier_reached,
                                          .barrier_opens = barrier_opens};

@@ -10,7 +10,8 @@ CuemuLineCounts *line_of(Sheet *sheet, const Source *source) {
     uint64_t key = source ? mix((uintptr_t)source->file, (uint64_t)source->line) | 1 : 1;
     Entry *place = table_add(&sheet->places, key);
     if (!place->value) {
-        CuemuLineCounts *line = memset(PUSH(sheet->lines, sheet->launch.line_count), 0, sizeof *line);
+        CuemuLineCounts *line =
+            memset(PUSH(sheet->lines, sheet->launch.line_count), 0, sizeof *line);
         if (source) snprintf(line->file, sizeof line->file, "%s", short_path(source->file->path));
         line->line = source ? source->line : 0;
         place->value = sheet->launch.line_count;
@@ -34,7 +35,8 @@ static void describe(const Launch *launch, CuemuLaunchCounts *counts) {
 
 static void print_totals(const char *name, const Sheet *sheet) {
     CuemuCounters total = {0};
-    for (size_t i = 0; i < sheet->launch.line_count; i++) cuemu_add_counters(&total, &sheet->lines[i].counters);
+    for (size_t i = 0; i < sheet->launch.line_count; i++)
+        cuemu_add_counters(&total, &sheet->lines[i].counters);
     fprintf(stderr, "%s:", name);
 #define PRINT(counter)                                                                             \
     if (total.counter) fprintf(stderr, " " #counter "=%llu", (unsigned long long)total.counter);

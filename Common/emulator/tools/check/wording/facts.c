@@ -11,13 +11,17 @@ static const char *verb_of(Action action) {
 
 // Null if the fact is not a mere word.
 static const char *word_for(const char *fact, const Finding *finding) {
-    static const char *const DIRECTIONS[] = {"HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice"};
+    static const char *const DIRECTIONS[] = {"HostToHost", "HostToDevice", "DeviceToHost",
+                                             "DeviceToDevice"};
     static const char *const AXES[] = {"x", "y", "z"};
     if (!strcmp(fact, "does")) return verb_of(finding->party.action);
     if (!strcmp(fact, "other does")) return verb_of(finding->other.action);
     if (!strcmp(fact, "other access"))
-        return !writes(finding->other.action) ? "read" : writes(finding->party.action) ? "other write" : "write";
-    if (!strcmp(fact, "side")) return finding->address < finding->region->start ? "before the start" : "past the end";
+        return !writes(finding->other.action)  ? "read"
+               : writes(finding->party.action) ? "other write"
+                                               : "write";
+    if (!strcmp(fact, "side"))
+        return finding->address < finding->region->start ? "before the start" : "past the end";
     if (!strcmp(fact, "name")) return finding->name;
     if (!strcmp(fact, "reason")) return finding->reason;
     if (!strcmp(fact, "end")) return finding->is_target ? "destination" : "source";
@@ -48,7 +52,8 @@ static void print_fact(FILE *file, const char *fact, const Finding *finding) {
     if (!strcmp(fact, "element")) print_element(file, finding);
     if (!strcmp(fact, "launch")) print_place(file, source_of(party->launch_site, 0));
     if (!strcmp(fact, "other"))
-        (other->launch == party->launch && other->block == party->block ? print_rank : print_party)(file, other);
+        (other->launch == party->launch && other->block == party->block ? print_rank
+                                                                        : print_party)(file, other);
     if (!strcmp(fact, "launches")) {
         print_launch(file, "this kernel", party->launch_site);
         print_launch(file, "the other kernel", other->launch_site);

@@ -40,7 +40,8 @@ void print_party(FILE *file, const Party *party) {
 
 void print_place(FILE *file, const Source *source) {
     bool is_known = source && source->file;
-    fprintf(file, "%s:%d", is_known ? short_path(source->file->path) : "unknown", is_known ? source->line : 0);
+    fprintf(file, "%s:%d", is_known ? short_path(source->file->path) : "unknown",
+            is_known ? source->line : 0);
 }
 
 static const Label *label_of(const Region *region) {
@@ -49,7 +50,8 @@ static const Label *label_of(const Region *region) {
 
 // An allocation has no name but the one on its line: `cudaMalloc(&name, ...)` or `name = ...`.
 static const char *name_on_line(const Site *origin) {
-    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.->";
+    static const char LETTERS[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.->";
     static char name[256];
     const char *line = text_of_line(source_of(origin, 0));
     const char *call = strstr(line, "cuda");
@@ -83,7 +85,8 @@ void print_element(FILE *file, const Finding *finding) {
     long long bytes = (long long)finding->element;
     bool is_array = shape && shape->element && shape->element->bytes;
     const Op *op = finding->site->op;
-    bool is_member = finding->cause != ADDRESS_MISALIGNED && op && op->bytes && finding->element > op->bytes;
+    bool is_member =
+        finding->cause != ADDRESS_MISALIGNED && op && op->bytes && finding->element > op->bytes;
     if (!is_array && !is_member && offset % bytes != 0) {
         fprintf(file, "%lld bytes at byte %lld of %s", bytes, offset, name_of(region));
         return;
@@ -100,14 +103,18 @@ void print_element(FILE *file, const Finding *finding) {
 }
 
 void print_region(FILE *file, const Finding *finding) {
-    static const char *const HOMES[] = {[IN_GLOBAL] = "global",   [IN_CONSTANT] = "constant",
-                                        [IN_MANAGED] = "managed", [IN_PINNED] = "pinned host",
-                                        [IN_LOCAL] = "local",     [IN_SHARED] = "shared",
+    static const char *const HOMES[] = {[IN_GLOBAL] = "global",
+                                        [IN_CONSTANT] = "constant",
+                                        [IN_MANAGED] = "managed",
+                                        [IN_PINNED] = "pinned host",
+                                        [IN_LOCAL] = "local",
+                                        [IN_SHARED] = "shared",
                                         [IN_DYNAMIC_SHARED] = "dynamic shared"};
     const Region *region = finding->region;
     const Declaration *declaration = region->declaration;
     size_t element = finding->element;
-    for (const Shape *shape = declaration ? declaration->shape : NULL; shape; shape = shape->element)
+    for (const Shape *shape = declaration ? declaration->shape : NULL; shape;
+         shape = shape->element)
         element = shape == declaration->shape ? 0 : shape->bytes;
     fprintf(file, "%s is %zu bytes", name_of(region), region->bytes);
     if (element > 1 && region->bytes % element == 0)
@@ -119,7 +126,8 @@ void print_region(FILE *file, const Finding *finding) {
     } else if (label_of(region)) {
         fprintf(file, ", allocated at %s:%d", label_of(region)->file, label_of(region)->line);
     } else if (!region->variable) {
-        fputs(region->home == IN_DYNAMIC_SHARED ? ", sized by the launch at " : ", allocated at ", file);
+        fputs(region->home == IN_DYNAMIC_SHARED ? ", sized by the launch at " : ", allocated at ",
+              file);
         print_place(file, source_of(region->origin, 0));
     }
 }

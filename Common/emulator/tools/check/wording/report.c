@@ -16,7 +16,8 @@ static void print_indented(FILE *file, const char *template, const Finding *find
     if (!lines) stop_program("cuemu: out of memory");
     print_template(lines, template, finding);
     fclose(lines);
-    for (char *rest = NULL, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+    for (char *rest = NULL, *line = strtok_r(text, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest))
         fprintf(file, "    %s\n", line);
     free(text);
 }
@@ -25,7 +26,8 @@ static void print_report(FILE *file, const Finding *finding) {
     const Wording *wording = &CAUSES[finding->cause];
     Kind kind = kind_of(finding->cause);
     const Source *source = source_of(finding->site, finding->skip);
-    const Source *other = wording->note && finding->other_site ? source_of(finding->other_site, finding->skip) : NULL;
+    const Source *other =
+        wording->note && finding->other_site ? source_of(finding->other_site, finding->skip) : NULL;
     print_place(file, source);
     fprintf(file, ": %s: %s: ", kind == LEAK ? "warning" : "error", KINDS[kind].name);
     print_template(file, wording->message, finding);
