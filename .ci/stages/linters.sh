@@ -14,19 +14,17 @@ tidy() {
 }
 
 check_tidy() {
-    local cuemu=(-ICommon/emulator -isystem Common/emulator/include -isystem build/deps -D__CUEMU__)
-    files '*.c' | tidy clang-tidy -std=gnu11 "${cuemu[@]}" &&
-        files '*.cu' ':!*/library.cu' ':!*/hopper.cu' | tidy clang-tidy "${as_cuda[@]}" -nocudainc --cuda-path=/ "${cuemu[@]}"
+    files '*.c' | tidy clang-tidy -std=gnu11 -ICommon/emulator -ICommon/emulator/include -isystem build/include/toolkit \
+        -isystem build/deps -D__CUEMU__ '-DCUEMU_CC="cc"' '-DCUEMU_CXX="c++"'
 }
 
-check_tidy_libraries() {
+check_tidy_kernels() {
     local toolkit
     toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
-    files '*/library.cu' '*/hopper.cu' | tidy "$tools/clang/bin/clang-tidy" "${as_cuda[@]}" --cuda-gpu-arch=sm_80 \
-        "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version \
-        --sysroot=/ --gcc-toolchain=/usr "--target=$(gcc -dumpmachine)"
+    files '*.cu' | tidy "$tools/clang/bin/clang-tidy" -x cuda --cuda-host-only -nocudalib -std=c++17 \
+        --cuda-gpu-arch=sm_90 "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version \
+        -fgpu-rdc -include .ci/host-names.h -isystem Common/emulator/include --sysroot=/ --gcc-toolchain=/usr "--target=$(gcc -dumpmachine)"
 }
-as_cuda=(-x cuda --cuda-host-only -nocudalib -std=c++17)
 
 check_shell() {
     files '*.sh' .ci/run | xargs shellcheck -x

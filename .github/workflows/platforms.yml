@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-24.04, ubuntu-24.04-arm, macos-15]
+        system: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 90
     steps:

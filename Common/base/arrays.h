@@ -11,9 +11,8 @@ void *new_array(size_t count, size_t size);
 // Makes room for one more element in an array that only this function has allocated.
 void *grow_array(void *array, size_t count, size_t size);
 // Gives the place of a new last element. The array may move, so the value must not read it.
-// NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers.
 #define PUSH(array, count)                                                                         \
-    ((array) = grow_array(array, count, sizeof *(array)), &(array)[(count)++])
+    ((array) = grow_array(array, count, sizeof(__typeof__(*(array)))), &(array)[(count)++])
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

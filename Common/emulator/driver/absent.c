@@ -1,6 +1,8 @@
 #include "absent.h"
+#include "system.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Headers and functions are given by how they start. The first row that fits counts.
@@ -161,6 +163,24 @@ const char *advice_on(const char *messages) {
                         line, ADVICE[i].advice);
     }
     return advice;
+}
+
+const char *with_shared_line(const char *messages, const char *source) {
+    const char *error = strstr(messages, "' uses too much shared data (");
+    const char *symbol = error ? strstr(line_start(messages, error), "'_Z") : NULL;
+    if (!symbol) return messages;
+    char *name;
+    long length = strtol(symbol + strcspn(symbol, "0123456789"), &name, 10);
+    const char *kernel = format("%.*s", (int)length, name);
+    const char *text = read_text(source);
+    const char *at = text;
+    while ((at = strstr(at, "__global__")) && !strstr(format("%.*s", (int)strcspn(at, "{;"), at), kernel)) at++;
+    if (!at || !(at = strstr(at, "__shared__"))) return messages;
+    int line = 1;
+    while (at > text) line += *--at == '\n';
+    return format("%s%s:%d: error: %s has %lu bytes of static shared memory, and the limit is 48 KiB a "
+                  "block; use a smaller tile, or dynamic shared memory with cudaFuncSetAttribute\n",
+                  messages, source, line, kernel, strtoul(strchr(error, '(') + 1, NULL, 0));
 }
 
 bool misses_legacy_name(const char *messages) {

@@ -11,6 +11,8 @@ const char *in_usual_form(const char *messages);
 void refuse_absent_feature(const char *messages);
 // Notes for the errors that beginners meet most, each on a line.
 const char *advice_on(const char *messages);
+// ptxas names no line when a kernel has too much shared memory. This adds its first declaration's.
+const char *with_shared_line(const char *messages, const char *source);
 // Whether an error names something of cuemu_legacy.h.
 bool misses_legacy_name(const char *messages);
 

@@ -190,7 +190,7 @@ static void compile_cuda(const Options *options, const char *source, const char 
                    strstr(messages, "requires at least C++ 17")) {
             command.items[standard] = "-std=c++17";
         } else {
-            give_up(options, messages);
+            give_up(options, with_shared_line(messages, source));
         }
     }
     copy_file(output, object);

@@ -76,8 +76,11 @@ typedef struct Search {
 static size_t add_routine(Search *search, Function *function) {
     Program *program = search->program;
     const Routine *known = routine_of(program, function);
-    if (known) program->recurses |= search->needs[known->number] == 0;
-    if (known || !function->is_defined) return known ? search->needs[known->number] : 0;
+    if (known && search->needs) {
+        program->recurses |= search->needs[known->number] == 0;
+        return search->needs[known->number];
+    }
+    if (!function->is_defined) return 0;
     prepare(function);
     Routine *routine = NEW(Routine);
     *routine = (Routine){.function = function, .number = program->routine_count};

@@ -95,8 +95,8 @@ cudaError_t cudaHostGetFlags(unsigned *flags, void *pointer) {
 }
 
 cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *pointer, unsigned flags) {
-    cudaError_t error =
-        device_pointer && !flags ? cudaHostGetFlags(&flags, pointer) : valid_if(false);
+    if (!device_pointer || flags) return valid_if(false);
+    cudaError_t error = cudaHostGetFlags(&flags, pointer);
     if (error == cudaSuccess) *device_pointer = pointer;
     return error;
 }

@@ -77,6 +77,7 @@ __global__ void multiply(const T *a, const T *b, Sum *c, wmma::layout_t layout) 
         wmma::load_matrix_sync(b_tile, b, STRIDE);
         wmma::load_matrix_sync(sums, c, STRIDE, layout);
         wmma::mma_sync(sums, a_tile, b_tile, sums);
+        // NOLINTNEXTLINE(clang-analyzer-core.*): it cannot see what mma_sync writes.
         for (int i = 0; i < sums.num_elements; i++) sums.x[i] = sums.x[i] + sums.x[i];
         wmma::store_matrix_sync(c, sums, STRIDE, layout);
     }

@@ -7,7 +7,7 @@ static unsigned flags_for(const Op *op, Type type) {
 }
 
 static double to_whole(double value, Rounding rounding) {
-    static double (*const WAYS[])(double) = {nearbyint, trunc, floor, ceil};
+    static double (*const WAYS[])(double) = {nearbyint, trunc, floor, ceil, round};
     return WAYS[rounding](value);
 }
 

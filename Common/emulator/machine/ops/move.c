@@ -3,6 +3,7 @@
 #include "machine/memory.h"
 #include "ops.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 bool takes_parameter_address(const Function *function, const Instruction *instruction) {
@@ -33,7 +34,8 @@ static const Op *local_address(const Op *op, Warp *warp) {
 // The device counts a cycle a nanosecond. An observed run must repeat exactly.
 static const Op *read_clock(const Op *op, Warp *warp) {
     static _Atomic uint64_t ticks;
-    uint64_t now = machine_is_observed ? ticks += 10000 : (uint64_t)nanoseconds();
+    uint64_t now =
+        machine_is_observed ? atomic_fetch_add(&ticks, 10000) + 10000 : (uint64_t)nanoseconds();
     return set_all(op, warp, now >> op->variant);
 }
 

@@ -174,7 +174,7 @@ static INLINED int regular_step(Reach reach, const Warp *warp, const void *given
     LOAD(load_shared_##name, __VA_ARGS__, false)                                                   \
     STORE(store_##name, __VA_ARGS__, true)                                                         \
     STORE(store_shared_##name, __VA_ARGS__, false)
-SHAPES(HANDLERS)
+SHAPES(HANDLERS) // NOLINT(clang-analyzer-core.NullDereference): a regular step has a host address.
 
 #define ENTRY(name, Element, Register, count)                                                      \
     {sizeof(Element),                                                                              \

@@ -24,9 +24,9 @@ static uint64_t hash_bytes(uint64_t hash, const void *start, size_t bytes) {
 
 static uint64_t hash_path(const Warp *warp, Path path) {
     uint64_t hash = mix((uintptr_t)path.op, path.lanes);
+    size_t stack = path.frame->local_start + path.frame->routine->local_bytes;
     for (const Frame *frame = path.frame; frame; frame = frame->caller)
         hash = hash_bytes(hash, frame->registers, frame->routine->frame_bytes);
-    size_t stack = path.frame->local_start + path.frame->routine->local_bytes;
     EACH_LANE(lane, path.lanes) {
         hash = hash_bytes(hash, warp->stacks + (size_t)lane * warp->block->stack_bytes, stack);
     }

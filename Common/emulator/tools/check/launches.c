@@ -5,7 +5,7 @@ static void blame_side(Finding *finding, Sides size, Sides limits, Cause empty, 
     const unsigned sides[] = {size.x, size.y, size.z};
     const unsigned most[] = {limits.x, limits.y, limits.z};
     int axis = 0;
-    while (sides[axis] - 1 < most[axis]) axis++;
+    while (axis < 2 && sides[axis] - 1 < most[axis]) axis++;
     finding->cause = sides[axis] ? too_long : empty;
     finding->figures[0] = axis;
     finding->figures[1] = sides[axis];

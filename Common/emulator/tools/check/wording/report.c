@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void print_source(FILE *file, const Source *source) {
-    const char *text = text_of_line(source);
+    const char *text = source ? text_of_line(source) : "";
     if (*text) fprintf(file, "%6d | %s\n", source->line, text);
 }
 
