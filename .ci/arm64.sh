@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds cuemu for arm64, in a copy, and runs its tests under qemu. Usage, at the root: arm64.sh
+# Builds cuemu for arm64, in a copy, and runs its tests under qemu. Usage, at the root: arm64.sh TOOLS_FOLDER
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -8,6 +8,18 @@ cp -R Makefile Common Exercises scripts "$work/lab"
 make cuemu WERROR=1
 build/bin/cuemu --count Common/tests/programs/counted.cu -o "$work/counted"
 "$work/counted" >"$work/native-counts" 2>&1
+
+# This machine's nvcc, with arm64's libraries.
+if [ ! -d "$1/nvcc-arm64" ]; then
+    pip="$1/python/bin/pip install -q --no-deps --only-binary=:all: --upgrade"
+    $pip --target "$work/x86" nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.0.88 \
+        nvidia-cuda-cccl==13.0.85
+    $pip --target "$work/arm" --platform manylinux2014_aarch64 nvidia-cuda-runtime==13.0.96 \
+        nvidia-cuda-profiler-api==13.0.85
+    cp -R "$work/arm/nvidia" "$work/x86"
+    mv "$work/x86/nvidia/cu13" "$1/nvcc-arm64"
+fi
+export CUEMU_NVCC="$1/nvcc-arm64/bin/nvcc"
 cd "$work/lab"
 
 # A cross compiler that leaves in each program's place a script that starts it under qemu.
@@ -17,7 +29,7 @@ cat >"$work/bin/gcc" <<'COMPILER'
 "aarch64-linux-gnu-${0##*/arm64-}" "$@" || exit
 output='' previous=''
 for word in "$@"; do
-    case $word in -c | -E) exit ;; esac
+    case $word in -c | -E | -r) exit ;; esac
     [ "$previous" != -o ] || output=$word
     previous=$word
 done

@@ -13,6 +13,7 @@ cp -R Makefile Common Exercises scripts "$copy"
 cd "$copy"
 make test EX=vector-multiply BACKEND=cpu WERROR=1
 make run EX=reduction SIZE=10007 BACKEND=cpu WERROR=1
+make explain EX=reduction SIZE=10007 WERROR=1
 make doctor NVCC=no-such-nvcc WERROR=1 | grep 'gcc 7 runs the exercises'
 build/bin/cuemu --check -c Common/make/doctor.cu -ICommon 2>&1 | grep 'need gcc 11 or later'
 sh Common/tests/run.sh programs BACKEND=cpu WERROR=1

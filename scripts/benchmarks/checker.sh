@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.." || exit
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 
-seconds_limit=10 memory_factor=8 memory_allowance=100
+seconds_limit=10 memory_factor=10
 misses=0
 
 # measure COMMAND ...: sets `seconds` and `megabytes`, the peak of resident memory.
@@ -44,7 +44,7 @@ scaled() {
 compare_drivers() {
     measure "build/cpu/$1/driver" check "SIZE=$2"
     plain=$megabytes
-    limit=$((memory_factor * plain + memory_allowance))
+    limit=$((memory_factor * plain))
     measure "build/check/$1/driver" check "SIZE=$2"
     printf ' %s | %s |' "$2" "$seconds"
     cell "$megabytes" "$limit" "$plain / $megabytes / $limit"

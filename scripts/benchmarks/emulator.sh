@@ -7,10 +7,14 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 make -s cuemu "$@" >&2
-build/bin/cuemu scripts/benchmarks/emulator/kernels.cu scripts/benchmarks/emulator/loops.c \
-    -o "$scratch/kernels"
-for workers in 1 2 1 2 1 2; do
-    CUEMU_WORKERS=$workers "$scratch/kernels" >>"$scratch/$workers"
+for tool in '' --count; do
+    build/bin/cuemu $tool scripts/benchmarks/emulator/kernels.cu scripts/benchmarks/emulator/loops.c \
+        -o "$scratch/kernels$tool"
+done
+for _ in 1 2 3; do
+    CUEMU_WORKERS=1 "$scratch/kernels" >>"$scratch/1"
+    CUEMU_WORKERS=2 "$scratch/kernels" >>"$scratch/2"
+    CUEMU_WORKERS=1 CUEMU_COUNTS=/dev/null "$scratch/kernels--count" >>"$scratch/counted"
 done
 
 awk '
@@ -18,27 +22,27 @@ awk '
         if (!(key in best) || time < best[key]) best[key] = time
     }
     function cell(figure, relation, target) {
-        if (!target) return sprintf("%.2f", figure)
         missed = relation == "at most" ? figure > target : figure < target
         misses += missed
         return sprintf(missed ? "**%.2f (%s %g: missed)**" : "%.2f (%s %g)", figure, relation, target)
     }
-    function row(name, title, ratio, speedup) {
-        printf "| %s | %.1f | %.1f | %s | %.1f | %s |\n", title, best[name, "loop"], best[name, 1],
-            cell(best[name, 1] / best[name, "loop"], "at most", ratio), best[name, 2],
-            cell(best[name, 1] / best[name, 2], "at least", speedup)
+    function row(name, title, ratio) {
+        printf "| %s | %.1f | %.1f | %s | %s | %s |\n", title, best[name, "loop"], best[name, 1],
+            cell(best[name, 1] / best[name, "loop"], "at most", ratio),
+            cell(best[name, 1] / best[name, 2], "at least", 1.7),
+            cell(best[name, "counted"] / best[name, 1], "at most", 3)
     }
     {
         keep_best($1 SUBSEP "loop", $2)
         keep_best($1 SUBSEP workers, $3)
     }
     END {
-        print "| kernel | C loop, ms | one core, ms | times the loop | two cores, ms | speedup |"
+        print "| kernel | C loop, ms | one core, ms | times the loop | speedup on two cores | cost of counting |"
         print "|---|--:|--:|--:|--:|--:|"
-        row("add", "vector add, 2^24", 8, 1.7)
-        row("matmul", "tiled matmul, 512", 5, 1.7)
-        row("tree", "tree reduction, 2^22", 120, 1.7)
-        row("shuffle", "shuffle reduction, 2^22")
+        row("add", "vector add, 2^24", 6)
+        row("matmul", "tiled matmul, 512", 4)
+        row("tree", "tree reduction, 2^22", 20)
+        row("shuffle", "shuffle reduction, 2^22", 20)
         exit misses > 0
     }
-' workers=1 "$scratch/1" workers=2 "$scratch/2"
+' workers=1 "$scratch/1" workers=2 "$scratch/2" workers=counted "$scratch/counted"

@@ -26,7 +26,7 @@ examine_compilers() {
     fact 'C++ compiler' "$($cxx_compiler --version 2>&1 | head -n 1)"
     gcc_version=$(printf '#ifndef __clang__\n__GNUC__\n#endif\n' | $cxx_compiler -E -P -x c++ - 2>/dev/null | tr -cd 0-9)
     if [ "${gcc_version:-11}" -lt 11 ]; then
-        cause="gcc $gcc_version runs the exercises, but is too old for make check, explain and try"
+        cause="gcc $gcc_version runs the exercises, but is too old for make check and try"
         [ "$gcc_version" -ge 7 ] || cause="gcc $gcc_version lacks C++17"
         fix='install gcc 11 or later, or clang, and name it with CC='
         finding
@@ -80,13 +80,18 @@ examine_kernel() {
     source=Common/make/doctor.cu
     if [ -n "$why_emulated" ]; then
         fact 'back end' "CPU emulator ($why_emulated)"
-        (compile_with_cuemu) >"$scratch/log" 2>&1
+        { (compile_with_cuemu) 2>&1 || : >"$scratch/failed"; } | tee "$scratch/log" | sed -un '/^cuemu: found no nvcc/p'
+        [ ! -e "$scratch/failed" ] && fact 'its compiler' "$(head -n 1 build/emulator/toolkit)"
     else
         fact 'back end' "GPU ${device:-0}, built with -arch=${arch_flags##*=}"
         (compile_with_nvcc -o "$scratch/program") >"$scratch/log" 2>&1
     fi || {
         fact kernel 'does not compile'
         cause=$(tail -n 20 "$scratch/log") fix='check FLAGS, or name other compilers with CC=, CXX= and NVCC='
+        if grep -q 'nvcc was not fetched' "$scratch/log"; then
+            cause='the emulator needs nvcc, which could not be fetched'
+            fix=$(sed -n 's/.*nvcc was not fetched: //p' "$scratch/log")
+        fi
         finding
         return 1
     }

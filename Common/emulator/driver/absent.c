@@ -134,6 +134,8 @@ void refuse_absent_feature(const char *messages) {
         refuse(messages, TEXTURE, "textures or CUDA arrays (texture)",
                "texture references left the toolkit with CUDA 12");
     }
+    if (strstr(messages, "tsan-distinguish-volatile"))
+        fail("cuemu: error: for --check you need gcc 11 or later, or clang");
     if (strstr(messages, "__tsan_")) {
         fail("cuemu: error: an object was compiled with --check; link with the same option, or "
              "rebuild every file (make -B)");

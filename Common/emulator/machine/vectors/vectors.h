@@ -18,8 +18,10 @@
 // A result may be in the same slot as an operand, but a lane reads only its own.
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
-#else
+#elif __GNUC__ >= 8
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 #define FOR_FIRST_LANES(count) INDEPENDENT for (int lane = 0; lane < (count); lane++)
 #define FOR_LANES FOR_FIRST_LANES(WARP)
