@@ -83,7 +83,8 @@ passes() {
 count_both() {
     [ -z "$narrowed" ] || return 0
     export CUEMU_SMS=4 # The counted sizes are small, and must still be several times a grid that fills the device.
-    link_mine count "$scratch/count" >"$scratch/count.log" 2>&1 || return 1
+    cp "$scratch/plain.o" "$scratch/count.o"
+    link_practice "$scratch/count" build/cpu build/bin/cuemu --count >"$scratch/count.log" 2>&1 || return 1
     CUEMU_COUNTS=$scratch/book.counts "$root/build/count/$folders/driver" tally >"$scratch/book.log" 2>&1
     CUEMU_COUNTS=$scratch/mine.counts guarded count 20 "$scratch/count" tally "BUG=$bug"
 }
