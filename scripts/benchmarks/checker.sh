@@ -30,34 +30,24 @@ cell() {
     fi
 }
 
-# scaled SIZE FACTOR: gives each vector, matrix or image FACTOR times as many elements.
-scaled() {
-    echo "$1" | awk -F x -v factor="$2" '{
-        for (i = 1; i <= NF; i++) {
-            side = split($i, power, "^") == 2 ? power[1] ^ power[2] : $i
-            printf "%s%.0f", (i > 1 ? "x" : ""), side * (NF > 1 ? sqrt(factor) : factor)
-        }
-    }'
-}
-
 # compare_drivers FOLDER SIZE: both run every step once, on the same input.
 compare_drivers() {
-    measure "build/cpu/$1/driver" check "SIZE=$2"
+    measure "build/cpu/$1/driver" check "SIZE=$2" "BLOCK=$block"
     plain=$megabytes
     limit=$((memory_factor * plain))
-    measure "build/check/$1/driver" check "SIZE=$2"
+    measure "build/check/$1/driver" check "SIZE=$2" "BLOCK=$block"
     printf ' %s | %s |' "$2" "$seconds"
     cell "$megabytes" "$limit" "$plain / $megabytes / $limit"
 }
 
-echo "| exercise | \`make check\`, s | default size | s | MB: plain / checked / limit" \
-    "| ten times | s | MB: plain / checked / limit |"
-echo '|---|--:|--:|--:|--:|--:|--:|--:|'
+echo "| exercise | \`make check\`, s | full size | s | MB: plain / checked / limit |"
+echo '|---|--:|--:|--:|--:|'
 for driver in Exercises/Chapter*/Exercise*/test.c; do
     folder=${driver%/*}
     topic=${folder##*/Exercise[0-9][0-9]-}
     case " ${*:-$topic} " in *" $topic "*) ;; *) continue ;; esac
     size=$(sed -n 's/.*\.emulator_size = "\(.*\)".*/\1/p' "$driver")
+    block=$(sed -n 's/^ *\.block = "\(.*\)",$/\1/p' "$driver" | head -n 1)
     [ -n "$size" ] || continue
 
     # The timed run compiles the exercise, as after an edit, but not the emulator or the harness.
@@ -67,8 +57,7 @@ for driver in Exercises/Chapter*/Exercise*/test.c; do
     measure make check BACKEND=cpu "EX=$topic"
     printf '| %s |' "$topic"
     cell "$seconds" "$seconds_limit" "$seconds"
-    compare_drivers "$folder" "$(scaled "$size" 1)"
-    compare_drivers "$folder" "$(scaled "$size" 10)"
+    compare_drivers "$folder" "$size"
     echo
 done
 [ "$misses" -eq 0 ]

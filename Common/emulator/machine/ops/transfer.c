@@ -124,6 +124,18 @@ static const Op *move_parameter(const Op *op, Warp *warp) {
     return op + 1;
 }
 
+// Unoptimized code passes every struct in this way.
+static const Op *move_parameter_word(const Op *op, Warp *warp) {
+    Slot slot = op->slots[op->address];
+    char *place = (char *)values_in(warp, slot) + op->offset;
+    uint32_t *words = values_in(warp, *values_of(op));
+    EACH_LANE(lane, warp->lanes) {
+        if (op->address) memcpy(&words[lane], place + (size_t)lane * slot.bytes, sizeof *words);
+        if (!op->address) memcpy(place + (size_t)lane * slot.bytes, &words[lane], sizeof *words);
+    }
+    return op + 1;
+}
+
 void bind_address(Op *op) {
     const Instruction *instruction = op->instruction;
     while (!instruction->operands[op->address].is_address) op->address++;
@@ -147,7 +159,8 @@ static bool bind_transfer(Linker *linker, Op *op) {
         linker->routine->function->registers[address->index].is_parameter) {
         op->variant = op->bytes;
         op->bytes = 0;
-        op->run = move_parameter;
+        bool is_word = op->variant == 4 && element_bytes(op) == 4 && values_of(op)->bytes == 4;
+        op->run = is_word ? move_parameter_word : move_parameter;
     } else if (op->space == PARAMETER && !linker->routine->function->is_kernel &&
                !has_part(instruction->name, "param::entry")) {
         op->space = LOCAL;

@@ -160,16 +160,41 @@ static void note_site(const Access *access, Site *site) {
         note_poll_for_hangs(access->warp, access->addresses[lane]);
 }
 
+// Unoptimized code keeps much on the stack, where only the bounds matter.
+static bool is_on_stack(const Access *access, const Region *array) {
+    if (space_of(access->addresses[first_lane(access->lanes)]) != LOCAL) return false;
+    uint64_t start = array ? array->start : SPACE_START(LOCAL);
+    uint64_t bytes = array ? array->bytes : access->warp->block->stack_bytes;
+    bool holds = bytes >= access->bytes;
+    EACH_LANE(lane, access->lanes)
+    holds &= access->addresses[lane] - start <= bytes - access->bytes;
+    return holds;
+}
+
+// Takes the commonest access at once, and returns the lanes that need more.
+static Lanes take_plain_reads(const Access *access, Touch touch) {
+    const Origin *origin = &touch.site->op->instruction->origin;
+    touch.address = access->addresses[first_lane(access->lanes)];
+    if (access->action != READ || access->bytes > 4 || copied_bytes(origin) > access->bytes)
+        return access->lanes;
+    touch.region = region_for(&touch);
+    if (!is_valid(&touch) || !is_programs(touch.region)) return access->lanes;
+    if (!is_shared(touch.region)) touch.site->last_region = touch.region;
+    return check_plain_reads(touch, access);
+}
+
 static void accessing(Access *access) {
     const Warp *warp = access->warp;
     Site *site = access_site(site_of(warp), access->action);
     Touch touch = {thread_of(warp, 0), site, .bytes = access->bytes, .element = element_of(access)};
     Region array;
     bool has_array = find_array(warp, site, &array);
-    bool is_private = true;
     writing.lanes = 0;
     note_site(access, site);
-    EACH_LANE(lane, access->lanes) {
+    if (is_on_stack(access, has_array ? &array : NULL)) return;
+    Lanes rest = has_array ? access->lanes : take_plain_reads(access, touch);
+    bool is_private = rest == access->lanes;
+    EACH_LANE(lane, rest) {
         touch.thread.rank = rank_in_block(warp, lane);
         touch.address = access->addresses[lane];
         if (has_array && !region_holds(&array, touch.address, touch.bytes)) {

@@ -166,6 +166,35 @@ static void check_write(const Touch *touch, const Walk *at, Cell cell, Time sinc
     remember_write(touch->region, at->word, cell, since);
 }
 
+Lanes check_plain_reads(Touch touch, const Access *access) {
+    const Region *region = touch.region;
+    const CheckedBlock *block = touch.thread.block;
+    Time since = is_shared(region) ? block->barrier : block->launch->settled;
+    Cell common = cell_of(now(), 0, touch.site);
+    size_t previous = SIZE_MAX;
+    for (Lanes left = access->lanes; left; left &= left - 1) {
+        touch.address = access->addresses[first_lane(left)];
+        size_t offset = touch.address - region->start;
+        Walk at = {.word = offset / 4, .bytes = ((1u << touch.bytes) - 1) << offset % 4};
+        if ((offset | touch.address) & (touch.bytes - 1) ||
+            !region_holds(region, touch.address, touch.bytes) ||
+            !(region->is_written || region->written[at.word / 2] >> at.word % 2 * 4 & at.bytes))
+            return left;
+        touch.thread.rank = rank_in_block(access->warp, first_lane(left));
+        Cell cell = common | (Cell)touch.thread.rank << 20 | at.bytes;
+        if (is_since(region->cells[LAST_WRITE][at.word], since)) {
+            check_read(&touch, &at, cell, since);
+        } else if (!region->is_split && !is_since(region->cells[OLDEST][at.word], since)) {
+            region->cells[OLDEST][at.word] = cell;
+        } else if (offset != previous) {
+            remember(&touch, at.word, cell, since);
+            // Once another lane has its own cell, no further one would get any.
+            if (region->cells[NEWEST][at.word] == cell) previous = offset;
+        }
+    }
+    return 0;
+}
+
 void check_order(const Touch *touch) {
     const CheckedBlock *block = touch->thread.block;
     Action action = touch->site->action;

@@ -17,6 +17,9 @@ typedef struct Touch {
 
 // races.c. Compares the access with the earlier ones to its words, and remembers it.
 void check_order(const Touch *touch);
+// The same for a warp's plain read of at most a word, as long as its lanes are aligned, within the
+// region, and find their bytes written. Returns the lanes from the first that is not.
+Lanes check_plain_reads(Touch touch, const Access *access);
 // race_findings.c
 void report_race(const Touch *touch, Cell rival);
 

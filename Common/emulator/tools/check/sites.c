@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_CALL_DEPTH = 24 };
+enum { MAX_CALL_DEPTH = 24, RECENT_SITES = 4096 };
 
 Site *access_sites[MAX_ACCESS_SITES];
 static Table sites;
@@ -40,7 +40,12 @@ static Site *caller_of(Frame *frame) {
 }
 
 Site *site_in(Frame *frame, const Op *op) {
-    return find_site(caller_of(frame), op, NULL, 0);
+    static Site *recent[RECENT_SITES];
+    Site *caller = caller_of(frame);
+    Site **kept = &recent[op->number % RECENT_SITES];
+    if (!*kept || (*kept)->op != op || (*kept)->caller != caller)
+        *kept = find_site(caller, op, NULL, 0);
+    return *kept;
 }
 
 Site *host_site(void) {
