@@ -11,7 +11,7 @@ relocatable_files() {
 # The exercises through make, and each other .cu file by itself. There -cubin still parses the host
 # code, and saves handing it to the host compiler.
 compile_with_nvcc() {
-    local nvcc=(nvcc -arch=sm_80 -std=c++17 --extended-lambda --expt-relaxed-constexpr -Werror all-warnings -ICommon
+    local nvcc=(nvcc -arch=sm_90 -std=c++17 --extended-lambda --expt-relaxed-constexpr -Werror all-warnings -ICommon
         "${mpi[@]}")
     make BACKEND=gpu WERROR=1 &&
         files '*.cu' ':!Exercises/*/solution.cu' ':!Exercises/*/tuned.cu' ':!Exercises/*/library.cu' \

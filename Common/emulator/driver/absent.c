@@ -176,13 +176,16 @@ const char *with_shared_line(const char *messages, const char *source) {
     const char *kernel = format("%.*s", (int)length, name);
     const char *text = read_text(source);
     const char *at = text;
-    while ((at = strstr(at, "__global__")) && !strstr(format("%.*s", (int)strcspn(at, "{;"), at), kernel)) at++;
+    while ((at = strstr(at, "__global__")) &&
+           !strstr(format("%.*s", (int)strcspn(at, "{;"), at), kernel))
+        at++;
     if (!at || !(at = strstr(at, "__shared__"))) return messages;
     int line = 1;
     while (at > text) line += *--at == '\n';
-    return format("%s%s:%d: error: %s has %lu bytes of static shared memory, and the limit is 48 KiB a "
-                  "block; use a smaller tile, or dynamic shared memory with cudaFuncSetAttribute\n",
-                  messages, source, line, kernel, strtoul(strchr(error, '(') + 1, NULL, 0));
+    return format(
+        "%s%s:%d: error: %s has %lu bytes of static shared memory, and the limit is 48 KiB a "
+        "block; use a smaller tile, or dynamic shared memory with cudaFuncSetAttribute\n",
+        messages, source, line, kernel, strtoul(strchr(error, '(') + 1, NULL, 0));
 }
 
 bool misses_legacy_name(const char *messages) {

@@ -34,7 +34,7 @@ static void launch(const Job *job, AnyLauncher launcher) {
     ((Launcher *)launcher)(out->device, job->size[0], job->block.x);
 }
 
-// A row for each sine, over ranges of i that grow 16-fold. The emulator has only the host's sine.
+// A row for each sine, over ranges of i that grow 16-fold. The emulator's __sinf is exact.
 static void remark(const Job *job, Text *lines) {
     bool fast = job->step->launcher == LAUNCHER(fill_fast_sine);
     if (job->emulated || !(fast || job->step->launcher == LAUNCHER(fill_per_element))) return;

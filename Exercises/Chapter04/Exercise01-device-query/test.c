@@ -93,7 +93,7 @@ static void print_json(int index, const Device *device, const char *failure) {
 // Returns whether the device passed.
 static bool report(int index, bool testing, bool json) {
     Device device = query_device(index);
-    if (EMULATED) device.architecture.name = "emulator, with the limits of an sm_80";
+    if (EMULATED) device.architecture.name = "emulator, with the limits of an sm_90";
     int limit = device.properties.maxThreadsPerBlock;
     Text failure = {""};
     if (testing) {

@@ -19,7 +19,7 @@ void mirror_mine(const float *in, float *out, size_t n, int block);
 
 // What the runtime says of the kernel that one of the book's steps launched last.
 typedef struct Residence {
-    int registers; // Per thread; 0 on the emulator.
+    int registers; // Per thread.
     size_t shared_bytes;
     int blocks_per_sm;
 } Residence;

@@ -55,10 +55,9 @@ static void remark(const Job *job, Text *lines) {
         append(lines, "\nstep             registers  shared bytes  blocks per SM: predicted  "
                       "reported  occupancy\n");
     }
-    append(lines, "%-16s %9s %13zu %25d %9d %9.0f%%, limited by %s\n", job->step->name,
-           job->emulated ? "unknown" : text("%d", reported.registers).chars, reported.shared_bytes,
-           predicted.blocks, reported.blocks_per_sm, 100 * predicted.share,
-           LIMIT_NAMES[predicted.limit]);
+    append(lines, "%-16s %9d %13zu %25d %9d %9.0f%%, limited by %s\n", job->step->name,
+           reported.registers, reported.shared_bytes, predicted.blocks, reported.blocks_per_sm,
+           100 * predicted.share, LIMIT_NAMES[predicted.limit]);
 }
 #endif
 

@@ -6,7 +6,8 @@
 typedef Bfloat16ProductLauncher Launcher;
 
 static Text too_old(const Job *job) {
-    int architecture = job->emulated ? 80 : compiled_architecture();
+    (void)job;
+    int architecture = compiled_architecture();
     if (architecture >= 80) return text("%s", "");
     return text("needs sm_80 or later for bfloat16, and this build is for sm_%d", architecture);
 }
