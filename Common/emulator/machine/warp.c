@@ -74,6 +74,7 @@ void run_warp(Warp *warp) {
         do op = op->run(op, warp);
         while ((uintptr_t)op < (uintptr_t)warp->stop);
         if (op != PAUSE) pause_at(warp, op, READY);
+        if (warp->at_barrier == warp->live) return;
     }
 }
 

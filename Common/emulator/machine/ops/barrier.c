@@ -58,7 +58,7 @@ static void open_if_complete(Block *block, Barrier *barrier) {
     *barrier = (Barrier){0};
 }
 
-static Barrier *arrive(Warp *warp, const Path *path) {
+static inline Barrier *arrive(Warp *warp, const Path *path) {
     const Op *op = path->op;
     unsigned lane = first_lane(path->lanes);
     Barrier *barrier = warp->block->barriers;
@@ -77,7 +77,7 @@ void settle_barriers(Warp *warp) {
     if (warp->live) {
         Barrier *barrier = arrive(warp, &warp->paths[0]);
         barrier->waiting |= 1u << warp->index;
-        open_if_complete(block, barrier);
+        if (barrier->expected || barrier->waiting == block->live) open_if_complete(block, barrier);
         return;
     }
     block->live &= ~(1u << warp->index);
@@ -91,6 +91,10 @@ static const Op *wait(const Op *op, Warp *warp) {
     warp->op = op;
     TELL(barrier_reached, warp);
     warp->at_barrier |= warp->lanes;
+    if (!warp->path_count) { // As is usual.
+        warp->paths[warp->path_count++] = (Path){op, warp->frame, warp->lanes, AT_BARRIER};
+        return PAUSE;
+    }
     return pause_at(warp, op, AT_BARRIER);
 }
 

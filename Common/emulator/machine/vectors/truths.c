@@ -2,12 +2,26 @@
 #include "vectors.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+// A branch waits for these bits. x86-64 has an instruction that gathers them, which no loop gets.
+#ifdef __x86_64__
+#define COMPARE(Type, test)                                                                        \
+    typedef Type Vector __attribute__((vector_size(32)));                                          \
+    typedef float Floats __attribute__((vector_size(32)));                                         \
+    typedef double Doubles __attribute__((vector_size(32)));                                       \
+    for (unsigned i = 0; i < sizeof(Type); i++) {                                                  \
+        Floats holds = (Floats)(((const Vector *)as)[i] test((const Vector *)bs)[i]);              \
+        truths |= sizeof(Type) == 4 ? (Lanes)__builtin_ia32_movmskps256(holds) << 8 * i            \
+                                    : (Lanes)__builtin_ia32_movmskpd256((Doubles)holds) << 4 * i;  \
+    }
+#else
+#define COMPARE(Type, test) FOR_LANES truths |= -(Lanes)(as[lane] test bs[lane]) & LANE_BITS[lane]
+#endif
 #define COMPARISON(name, Type, test, opposite)                                                     \
     static VECTORIZED const Op *name(const Op *op, Warp *warp) {                                   \
         const Type *as = lanes_at(warp, op->slots[1]);                                             \
         const Type *bs = lanes_at(warp, op->slots[2]);                                             \
         Lanes truths = 0;                                                                          \
-        FOR_LANES truths |= -(Lanes)(as[lane] test bs[lane]) & LANE_BITS[lane];                    \
+        COMPARE(Type, test);                                                                       \
         set_truths(warp, op->slots[0], warp->lanes, opposite ? ~truths : truths);                  \
         return op->flags & LEADS_BRANCH ? branch(op + 1, warp) : op + 1;                           \
     }
