@@ -6,7 +6,7 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/bin" "$work/lab"
 cp -R Makefile Common Exercises scripts "$work/lab"
 make cuemu WERROR=1
-build/bin/cuemu --count Common/tests/programs/counted.cu -o "$work/counted"
+build/bin/cuemu --count Common/tests/emulator/programs/counted.cu -o "$work/counted"
 "$work/counted" >"$work/native-counts" 2>&1
 
 # This machine's nvcc, with arm64's libraries.
@@ -46,21 +46,21 @@ ln -s "$(command -v aarch64-linux-gnu-addr2line)" "$work/bin/addr2line"
 export PATH="$work/bin:$PATH" CC=arm64-gcc CXX=arm64-g++
 make cuemu WERROR=1
 
-build/bin/cuemu --count Common/tests/programs/counted.cu -o "$work/counted"
+build/bin/cuemu --count Common/tests/emulator/programs/counted.cu -o "$work/counted"
 "$work/counted" 2>&1 | diff "$work/native-counts" -
 grep -q '^shifted:.* global_load_sectors=5' "$work/native-counts"
 echo 'ok: the counts on arm64 are those of this machine'
 
 # The checker's suite, cut down to its functions and to the cases that lean on the processor: stacks,
 # signals, forks, backtraces and unsigned chars. With -R a null pointer seems mapped, so none has one.
-sed '/^lab \. cuemu/,$d' Common/tests/suites/checker.sh >Common/tests/suites/some-cases.sh
-cat >>Common/tests/suites/some-cases.sh <<'SUITE'
+sed '/^lab \. cuemu/,$d' Common/tests/emulator/checker.sh >Common/tests/emulator/some-cases.sh
+cat >>Common/tests/emulator/some-cases.sh <<'SUITE'
 while read -r file names; do
     program=$checked/$file
-    build/bin/cuemu --check "Common/tests/checker/$file.cu" -o "$program" 2>"$program.log"
+    build/bin/cuemu --check "Common/tests/emulator/checker/$file.cu" -o "$program" 2>"$program.log"
     printf '%s\n' $names >"$program.cases"
     for name in $names; do run_case "$program" "$name"; done
-    judge_cases "Common/tests/checker/$file.cu"
+    judge_cases "Common/tests/emulator/checker/$file.cu"
 done <<'CASES'
 bounds load_past load_wild store_byte wrapped_shared struct_argument local_past kernel_heap_past
 races same_warp classic_append lock_without_fence fresh

@@ -28,7 +28,7 @@ echo 'ok: after make clean, nothing is fetched again'
 make install "PREFIX=$work/installed" WERROR=1
 cd "$work"
 rm -rf "$XDG_CACHE_HOME"
-cp lab/Common/tests/programs/children.cu lab/Common/tests/programs/expect.h .
+cp lab/Common/tests/emulator/programs/children.cu lab/Common/tests/emulator/programs/expect.h .
 rm -rf lab
 installed/bin/cuemu children.cu -o children
 ./children

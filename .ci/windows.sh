@@ -12,15 +12,15 @@ mkdir "$WINEPREFIX"
 /usr/lib/wine/wineserver -p
 $wine wineboot --init >"$work/wineboot" 2>&1 &
 make cuemu WERROR=1
-sh scripts/find-stb.sh cc
-make -s -j "$(nproc)" -f Common/tests/windows/build.mk "OUT=$work"
+sh Common/make/find-stb.sh cc
+make -s -j "$(nproc)" -f Common/tests/harness/windows/build.mk "OUT=$work"
 echo 'ok: the harness, the readers and every driver compile for Windows'
 wait $! || { cat "$work/wineboot" && false; }
 
-for program in units formats graphs matrices molecules; do $wine "$work/$program.exe"; done
+for program in "$work"/*/units.exe "$work"/formats/*.exe; do $wine "$program"; done
 
 # The suite calls this in make's place.
-printf '#!/bin/sh\nexec %s "%s/faulty.exe" "$@"\n' $wine "$work" >"$work/make"
+printf '#!/bin/sh\nexec %s "%s/harness/faulty.exe" "$@"\n' $wine "$work" >"$work/make"
 chmod +x "$work/make"
 PMPP_MAKE=$work/make sh Common/tests/run.sh harness >"$work/suite" || { cat "$work/suite" && false; }
 echo "ok: the harness's suite under wine: $(tail -n 1 "$work/suite")"

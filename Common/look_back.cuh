@@ -3,8 +3,9 @@
 #ifndef PMPP_LOOK_BACK_CUH
 #define PMPP_LOOK_BACK_CUH
 
-#include "harness/workspace.h"
 #include "utils.cuh"
+#include "warp_scan.cuh"
+#include "workspace.h"
 
 // A kind in the upper half and a sum in the lower, stored as one word.
 typedef unsigned long long Status;
@@ -27,15 +28,6 @@ static inline __device__ int take_tile(Status *board) {
     if (threadIdx.x == 0) number = (int)atomicAdd(board, 1ull);
     __syncthreads();
     return number;
-}
-
-static inline __device__ unsigned scan_warp(unsigned value) {
-#pragma unroll
-    for (int distance = 1; distance < 32; distance *= 2) {
-        unsigned other = __shfl_up_sync(0xffffffffu, value, distance);
-        if ((int)threadIdx.x % 32 >= distance) value += other;
-    }
-    return value;
 }
 
 // The sum of all earlier tiles. The first warp calls it, and reads 32 statuses at a time.

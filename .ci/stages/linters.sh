@@ -33,5 +33,5 @@ check_shell() {
 check_python() {
     local python=$tools/python/bin
     "$python/ruff" check --no-cache . && "$python/ruff" format --no-cache --check . &&
-        files '*.py' ':!*/test_*.py' ':!*_test.py' | xargs "$python/mypy" --strict --cache-dir "$logs/mypy"
+        files '*.py' ':!*/test_*.py' | xargs "$python/mypy" --strict --cache-dir "$logs/mypy"
 }

@@ -5,7 +5,7 @@
 relocatable_files() {
     local folders
     mapfile -t folders < <(grep -l '^RELOCATABLE' Exercises/*/*/Makefile | sed 's,Makefile$,*.cu,')
-    files 'Common/tests/*/children.cu' 'Common/tests/course/*.cu' "${folders[@]}"
+    files 'Common/tests/*/children.cu' 'Common/tests/emulator/course/*.cu' "${folders[@]}"
 }
 
 # The exercises through make, and each other .cu file by itself. There -cubin still parses the host
@@ -21,6 +21,6 @@ compile_with_nvcc() {
 }
 
 check_occupancy() {
-    nvcc -arch=sm_80 -ICommon Common/tests/occupancy/toolkit.cu build/gpu/libharness.a -o "$logs/occupancy" &&
+    nvcc -arch=sm_80 -ICommon Common/tests/base/occupancy.cu build/gpu/libharness.a -o "$logs/occupancy" &&
         "$logs/occupancy"
 }

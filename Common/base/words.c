@@ -1,9 +1,8 @@
 #include "words.h"
 #include "arrays.h"
 
+#include <ctype.h>
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,12 +19,13 @@ char *format(const char *pattern, ...) {
 }
 
 void fail(const char *pattern, ...) {
-    va_list arguments;
-    va_start(arguments, pattern);
-    vfprintf(stderr, pattern, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
+    FORMATTED(message, pattern);
+    fprintf(stderr, "%s\n", message.chars);
     exit(1);
+}
+
+bool same(const char *one, const char *other) {
+    return one && other && strcmp(one, other) == 0;
 }
 
 bool starts_with(const char *text, const char *prefix) {
@@ -46,6 +46,33 @@ bool among(const char *word, size_t length, const char *list) {
     return false;
 }
 
+bool is_among(const char *word, const char *list) {
+    return among(word, strlen(word), list);
+}
+
+const char *before(const char *text, const char *mark) {
+    return strstr(text, mark) ? format("%.*s", (int)(strstr(text, mark) - text), text) : text;
+}
+
+const char *after(const char *text, const char *mark, const char *ends) {
+    const char *found = strstr(text, mark);
+    if (!found) return NULL;
+    found += strlen(mark);
+    return format("%.*s", (int)strcspn(found, ends), found);
+}
+
+int number_in(const char *text) {
+    return (int)strtol(text + strcspn(text, "0123456789"), NULL, 10);
+}
+
+const char *escaped(const char *text, const char *special) {
+    char *result = new_array(2 * strlen(text) + 1, 1);
+    for (char *to = result; *text; *to++ = *text++) {
+        if (strchr(special, *text)) *to++ = '\\';
+    }
+    return result;
+}
+
 void add_word(Words *words, const char *word) {
     if (!words->items) words->items = new_array(1, sizeof(char *));
     words->items = grow_array(words->items, words->count + 1, sizeof(char *));
@@ -53,8 +80,32 @@ void add_word(Words *words, const char *word) {
     words->items[words->count] = NULL;
 }
 
-void add_words(Words *words, const Words *more) {
-    for (size_t i = 0; i < more->count; i++) add_word(words, more->items[i]);
+Words words_of(const char *const *array, size_t bytes) {
+    Words words = {0};
+    for (size_t i = 0; i < bytes / sizeof(char *); i++) {
+        if (array[i]) add_word(&words, array[i]);
+    }
+    return words;
+}
+
+void add_words(Words *words, Words more) {
+    EACH_WORD (word, more) add_word(words, *word);
+}
+
+Words both(Words first, Words second) {
+    Words words = words_of(first.items, first.count * sizeof(char *));
+    add_words(&words, second);
+    return words;
+}
+
+const char *last_word(Words words, const char *otherwise) {
+    return words.count ? words.items[words.count - 1] : otherwise;
+}
+
+const char *joined(Words words, const char *separator) {
+    const char *all = NULL;
+    EACH_WORD (word, words) all = all ? format("%s%s%s", all, separator, *word) : *word;
+    return all ? all : "";
 }
 
 void add_split(Words *words, const char *text, const char *separators) {
@@ -63,6 +114,18 @@ void add_split(Words *words, const char *text, const char *separators) {
         add_word(words, format("%.*s", (int)length, text));
         text += length;
     }
+}
+
+Words split(const char *text, const char *separators) {
+    Words words = {0};
+    add_split(&words, text, separators);
+    return words;
+}
+
+bool has_ending(const char *path, const char *ending) {
+    Text lower = text("%s", strrchr(path, '.') ? strrchr(path, '.') : "");
+    for (char *at = lower.chars; *at; at++) *at = (char)tolower((unsigned char)*at);
+    return same(lower.chars, ending);
 }
 
 const char *file_name(const char *path) {

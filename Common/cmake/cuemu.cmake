@@ -5,7 +5,6 @@ endif()
 set(CUEMU_PREFIX ${PROJECT_BINARY_DIR}/emulator)
 set(CUEMU ${CUEMU_PREFIX}/bin/cuemu)
 find_package(Threads REQUIRED)
-find_program(GNU_MAKE NAMES gmake make REQUIRED)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
 # Through this link, make sees no path with a space in it.

@@ -24,7 +24,7 @@ record = $(shell mkdir -p $(dir $1) && text=$(call quote,$($2)) && \
   { [ "$$(cat $1 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" > $1; })$1
 
 cuemu_objects = $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard $(1:%=$(EMULATOR)/%/*.c)))
-CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard Common/base/*.c))
+CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(patsubst %,Common/base/%.c,arrays gpus json table text words))
 CUEMU_ENGINE := $(call cuemu_objects,machine/vectors machine/ops machine ptx runtime) $(CUEMU_BASE)
 
 .PHONY: cuemu cuemu-plain cuemu-check cuemu-count FORCE
@@ -32,9 +32,9 @@ cuemu: cuemu-plain cuemu-check cuemu-count $(CUEMU_STAND_INS)
 cuemu-plain: $(CUEMU_COMPILER) $(CUEMU_LIBRARY)
 cuemu-check cuemu-count: cuemu-%: $(CUEMU_COMPILER) $(CUEMU_PREFIX)/lib/libcuemu-%.a
 
-$(CUEMU_PREFIX)/bin/cuemu: $(call cuemu_objects,driver) $(CUEMU_BASE)
+$(CUEMU_PREFIX)/bin/cuemu: $(call cuemu_objects,driver) $(CUEMU_BASE) $(CUEMU_OBJECTS)/base/process.o
 	@mkdir -p $(@D)
-	$(CC) $^ -o $@
+	$(CC) $^ -lm -o $@
 
 $(CUEMU_TOOLKIT): $(CUEMU_PREFIX)/bin/cuemu FORCE
 	@text=$$($< --toolkit) || exit; [ "$$(cat $@ 2>/dev/null)" != "$$text" ] || exit 0; \

@@ -2,7 +2,7 @@
 #ifndef PMPP_CODEC_H
 #define PMPP_CODEC_H
 
-#include "harness/bytes.h"
+#include "base/bytes.h"
 #include "image.h"
 
 typedef enum Encoding { AS_PNG, AS_JPEG, AS_BMP } Encoding;

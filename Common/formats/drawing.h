@@ -2,7 +2,7 @@
 #ifndef PMPP_DRAWING_H
 #define PMPP_DRAWING_H
 
-#include "harness/random.h"
+#include "base/random.h"
 #include "image.h"
 
 // Fills an RGB image with a sun, a sky, a slope and colour bars. It has no symmetry, and every byte

@@ -1,6 +1,7 @@
 #include "edge_list.h"
-#include "harness/file.h"
-#include "harness/system.h"
+#include "base/file.h"
+#include "base/system.h"
+#include "base/words.h"
 #include "matrix_market.h"
 #include "renumber.h"
 
@@ -298,9 +299,7 @@ static EdgeList parse_matrix(Lines *lines) {
 // A .mtx file that has lost its banner must be refused: its line of sizes would pass for an edge.
 EdgeList edge_list_read(const char *path) {
     Lines lines = lines_open(path);
-    const char *dot = strrchr(path, '.');
-    bool named_as_matrix = dot && word_is((Word){dot, strlen(dot)}, ".mtx");
-    if (is_matrix_market(&lines) || named_as_matrix) return parse_matrix(&lines);
+    if (is_matrix_market(&lines) || has_ending(path, ".mtx")) return parse_matrix(&lines);
     return parse_edge_list(&lines);
 }
 
@@ -318,21 +317,11 @@ size_t edge_list_find(const EdgeList *graph, const char *name, const char *typed
            edge_list_id(graph, graph->vertices - 1));
 }
 
-void levels_vet_output(const char *path) {
-    const char *failure = file_probe(path);
-    if (failure) refuse("cannot write %s: %s", path, failure);
-}
-
 void levels_write(const char *path, const EdgeList *graph, const int32_t *levels) {
-    enum { LONGEST = sizeof "18446744073709551615 2147483647\n" };
-    char *lines = room_for(path, graph->vertices, LONGEST);
-    size_t size = 0;
+    FILE *file = begin_output(path);
     for (size_t v = 0; v < graph->vertices; v++) {
-        if (levels[v] < 0) continue;
-        size += (size_t)snprintf(lines + size, LONGEST, "%" PRIu64 " %" PRId32 "\n",
-                                 edge_list_id(graph, v), levels[v]);
+        if (levels[v] >= 0)
+            fprintf(file, "%" PRIu64 " %" PRId32 "\n", edge_list_id(graph, v), levels[v]);
     }
-    const char *failure = file_replace(path, (Bytes){(uint8_t *)lines, size});
-    if (failure) refuse("cannot write %s: %s", path, failure);
-    free(lines);
+    finish_output();
 }

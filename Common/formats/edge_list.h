@@ -27,7 +27,6 @@ static inline uint64_t edge_list_id(const EdgeList *graph, size_t vertex) {
 // The vertex whose id was typed as SOURCE.
 size_t edge_list_find(const EdgeList *graph, const char *name, const char *typed);
 
-void levels_vet_output(const char *path);
 // One line of "id level" for each vertex whose level is not negative, in rising ids.
 void levels_write(const char *path, const EdgeList *graph, const int32_t *levels);
 

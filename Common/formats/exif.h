@@ -2,7 +2,7 @@
 #ifndef PMPP_EXIF_H
 #define PMPP_EXIF_H
 
-#include "harness/bytes.h"
+#include "base/bytes.h"
 #include "image.h"
 
 enum { EXIF_UPRIGHT = 1 };

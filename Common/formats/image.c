@@ -1,14 +1,12 @@
 #include "image.h"
+#include "base/arrays.h"
+#include "base/file.h"
+#include "base/words.h"
 #include "codec.h"
 #include "exif.h"
-#include "harness/file.h"
-#include "harness/text.h"
 #include "pnm.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { JPEG_MAX_SIDE = 65535 };
 
@@ -67,7 +65,7 @@ static void require_size(const char *variable, const char *path, size_t width, s
 
 static const Format *recognize(const char *path, Bytes file) {
     if (file.size == 0) refuse_input(path, "the file is empty");
-    for (const Format *format = formats; format < formats + COUNT(formats); format++) {
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++) {
         if (!bytes_match(file, format->offset, format->signature)) continue;
         if (format->reader != BY_NOBODY) return format;
         refuse_input(path, text("the %s format is not supported", format->name).chars);
@@ -131,31 +129,16 @@ Image image_read(const char *path) {
     return image;
 }
 
-static bool has_extension(const char *path, const char *lowercase) {
-    const char *extension = strrchr(path, '.');
-    if (!extension || strlen(extension) != strlen(lowercase)) return false;
-    for (size_t i = 0; extension[i]; i++) {
-        if (tolower((unsigned char)extension[i]) != lowercase[i]) return false;
-    }
-    return true;
-}
-
 static Encoding encoding_of(const char *path) {
-    if (has_extension(path, ".png")) return AS_PNG;
-    if (has_extension(path, ".jpg") || has_extension(path, ".jpeg")) return AS_JPEG;
-    if (has_extension(path, ".bmp")) return AS_BMP;
+    if (has_ending(path, ".png")) return AS_PNG;
+    if (has_ending(path, ".jpg") || has_ending(path, ".jpeg")) return AS_JPEG;
+    if (has_ending(path, ".bmp")) return AS_BMP;
     refuse("OUTPUT=%s: the extension chooses the format; end the name in .png, .jpg, .jpeg or .bmp",
            path);
 }
 
-static void require_written(const char *path, const char *failure) {
-    if (!failure) return;
-    refuse("OUTPUT=%s: cannot be written (%s); name a file in a writable folder with room for it",
-           path, failure);
-}
-
 void image_vet_output(const char *path) {
-    require_written(path, file_probe(path));
+    vet_output_file(path);
     encoding_of(path);
     require_codec("OUTPUT", path);
 }
@@ -175,7 +158,7 @@ void image_write(const char *path, const Image *image) {
     if (!codec_encode(image, encoding_of(path), &file)) {
         refuse("OUTPUT=%s: the host has no room to encode it; choose a smaller SIZE", path);
     }
-    const char *failure = file_replace(path, file);
+    fwrite(file.data, 1, file.size, begin_output(path));
     free(file.data);
-    require_written(path, failure);
+    finish_output();
 }

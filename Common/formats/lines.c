@@ -1,10 +1,8 @@
 #include "lines.h"
-#include "harness/file.h"
+#include "base/file.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static const char *why_not_text(Bytes file) {
@@ -42,11 +40,7 @@ void lines_rewind(Lines *lines) {
 }
 
 void lines_refuse(const Lines *lines, const char *format, ...) {
-    Text cause;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause.chars, sizeof cause.chars, format, arguments);
-    va_end(arguments);
+    FORMATTED(cause, format);
     refuse("%s, line %zu: %s", lines->path, lines->number, cause.chars);
 }
 

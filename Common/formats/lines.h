@@ -4,8 +4,8 @@
 #ifndef PMPP_LINES_H
 #define PMPP_LINES_H
 
-#include "harness/bytes.h"
-#include "harness/text.h"
+#include "base/bytes.h"
+#include "base/text.h"
 
 typedef struct Lines {
     const char *path;

@@ -1,5 +1,5 @@
 #include "matrix_market.h"
-#include "harness/system.h"
+#include "base/system.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,9 +1,5 @@
 #include "opendx.h"
-#include "harness/file.h"
-#include "harness/text.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/file.h"
 
 enum { VALUES_A_LINE = 3 };
 
@@ -31,31 +27,19 @@ static const char footer[] = "attribute \"dep\" string \"positions\"\n"
                              "component \"connections\" value 2\n"
                              "component \"data\" value 3\n";
 
-void opendx_vet_output(const char *path) {
-    const char *failure = file_probe(path);
-    if (failure) refuse("cannot write %s: %s", path, failure);
-}
-
 void opendx_write(const char *path, const Volume *volume, double scale, const char *comment) {
     const size_t *counts = volume->counts;
     size_t total = counts[0] * counts[1] * counts[2];
-    Text header = header_of(volume, comment);
-    size_t room = sizeof header + total * sizeof "-1.234567e-300" + sizeof footer;
-    char *file = malloc(room);
-    if (!file) refuse("cannot write %s: there is not enough memory", path);
-
-    size_t size = (size_t)snprintf(file, room, "%s", header.chars);
+    FILE *file = begin_output(path);
+    fputs(header_of(volume, comment).chars, file);
     for (size_t i = 0; i < total; i++) { // In the file, z runs fastest.
         size_t x = i / counts[2] / counts[1];
         size_t y = i / counts[2] % counts[1];
         size_t z = i % counts[2];
         double value = scale * volume->values[(z * counts[1] + y) * counts[0] + x];
         bool ends_line = (i + 1) % VALUES_A_LINE == 0 || i + 1 == total;
-        size += (size_t)snprintf(file + size, room - size, "%.6e%c", value, ends_line ? '\n' : ' ');
+        fprintf(file, "%.6e%c", value, ends_line ? '\n' : ' ');
     }
-    size += (size_t)snprintf(file + size, room - size, "%s", footer);
-
-    const char *failure = file_replace(path, (Bytes){(uint8_t *)file, size});
-    free(file);
-    if (failure) refuse("cannot write %s: %s", path, failure);
+    fputs(footer, file);
+    finish_output();
 }

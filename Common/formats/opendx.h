@@ -12,9 +12,6 @@ typedef struct Volume {
     const float *values; // x runs fastest.
 } Volume;
 
-// Refuses, before any work is done, a path that opendx_write would refuse after it.
-void opendx_vet_output(const char *path);
-
 // Writes each value times `scale`, under a comment of one short line that says what they are.
 // An existing file is replaced only by a complete one.
 void opendx_write(const char *path, const Volume *volume, double scale, const char *comment);

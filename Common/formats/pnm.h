@@ -3,7 +3,7 @@
 #ifndef PMPP_PNM_H
 #define PMPP_PNM_H
 
-#include "harness/bytes.h"
+#include "base/bytes.h"
 
 typedef struct PnmHeader {
     size_t width, height, channels;

@@ -1,5 +1,5 @@
 #include "renumber.h"
-#include "harness/system.h"
+#include "base/system.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

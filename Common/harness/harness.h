@@ -2,9 +2,9 @@
 #ifndef PMPP_HARNESS_H
 #define PMPP_HARNESS_H
 
-#include "buffer.h"
-#include "random.h"
-#include "text.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "core/buffer.h"
 
 #include <float.h>
 
@@ -23,6 +23,11 @@ enum {
 
 typedef struct Job Job;
 
+// The exercise's topic, which the build takes from its folder's name.
+#define TOPIC SPELLED(PMPP_TOPIC)
+#define SPELLED(name) AS_WRITTEN(name)
+#define AS_WRITTEN(name) #name
+
 // A driver names its steps' function type `Launcher`; these check each step against it.
 typedef void (*AnyLauncher)(void);
 #define CHECKED(function) _Generic(function, Launcher * : (AnyLauncher)(function))
@@ -35,13 +40,15 @@ typedef void (*AnyLauncher)(void);
 #define MINE(function, answer) .name = "mine", .launcher = CHECKED(function)
 #else
 #define LAUNCHER(function) CHECKED(function)
-#define MINE(function, answer) .name = "mine"
+#define MINE(function, answer) .name = "mine", .function_name = #function, .answer_name = #answer
 #endif
 
+// A library's step is the yardstick of the others, and is built for a GPU only.
+typedef enum StepKind { HAND_WRITTEN_STEP, LIBRARY_STEP } StepKind;
 #ifdef __CUEMU__
-#define GPU_LAUNCHER(function) NULL
+#define GPU_LAUNCHER(function) NULL, .kind = LIBRARY_STEP
 #else
-#define GPU_LAUNCHER(function) LAUNCHER(function)
+#define GPU_LAUNCHER(function) LAUNCHER(function), .kind = LIBRARY_STEP
 #endif
 
 // What a step needs of its block. One with its OWN_BLOCK takes no notice of BLOCK.
@@ -65,6 +72,8 @@ typedef struct Step {
     // ones or only some sizes take its fast path.
     const char *tested_sizes[MAX_TESTED_SIZES];
     bool bulk_stores; // On some GPUs, the copy engine writes its outputs.
+    StepKind kind;
+    const char *function_name, *answer_name; // As MINE was given them.
 } Step;
 
 // A variable of one exercise: a whole number such as RADIUS, or the index of one of `choices`.
@@ -147,6 +156,7 @@ typedef struct Exercise {
     double (*own_time)(void);
     // Optional. The main of the processes that a driver starts as `DRIVER worker NAME=value ...`.
     int (*worker)(void);
+    const char *picture; // Optional. "png" or "svg", if the report can show such an OUTPUT.
 } Exercise;
 
 extern const Exercise exercise;
@@ -192,6 +202,20 @@ struct Job {
 // Device memory that a step may use as it likes. It starts each launch holding garbage.
 #define job_scratch(job, name, type, count)                                                        \
     add_buffer(job, name, SCRATCH, type, 1, count, __FILE__, __LINE__)
+
+// Whether this driver was built with the learner's step, which is then its only one.
+bool practising(void);
+const Step *all_steps(void);
+bool blocks_are_2d(void);
+Text size_text(const size_t *size); // As it would be typed: 1920x1080.
+// The architecture that this build's kernels were written for, such as 80. The GPU may be newer.
+int compiled_architecture(void);
+
+// For a driver with a main of its own. The first makes DEVICE the current device, and returns its
+// name; the second gives that name, or why the emulator is used; the third opens a JSON object.
+Text select_device(void);
+Text describe_backend(const char *device_name);
+void json_row(const char *topic, const char *step, const char *device);
 
 // How many bytes further buffers may take before the job is refused.
 double job_room(const Job *job);

@@ -1,5 +1,5 @@
 # The commands that people type, at the root or in an exercise's folder. Each hands the variables
-# of make's command line, and no others, to scripts/lab.sh.
+# of make's command line, and no others, to the program lab, which is built first.
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 COMMANDS := all doctor dist run test check explain profile sweep report book try hint progress list help clean cuemu install
@@ -17,11 +17,23 @@ $(foreach name,$(TYPED),$(eval export PMPP_TYPED_$(name) := $$(value $(name))))
 export PMPP_SHELL_FOLDER := $(value PWD)
 export PMPP_MAKE := $(MAKE)
 
-.PHONY: $(COMMANDS)
+LAB := $(ROOT)/build/bin/lab
+.PHONY: $(COMMANDS) linux
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
-$(COMMANDS):
-	@exec sh $(ROOT)/scripts/lab.sh $@ $(foreach name,$(TYPED),"$(name)=$$PMPP_TYPED_$(name)")
+$(COMMANDS): linux $(LAB)
+	@exec $(LAB) $@ $(foreach name,$(TYPED),"$(name)=$$PMPP_TYPED_$(name)")
+
+linux:
+	@[ "$$(uname -s)" != Darwin ] || { echo 'error: macOS has no nvcc; open the lab in its dev container' \
+	  '(Blogs/manual/platforms.md)' >&2 && exit 2; }
+
+# It takes its name only when it is whole, since several makes may be at work.
+$(LAB): $(wildcard $(ROOT)/Common/lab/*.[ch] $(ROOT)/Common/base/*.[ch])
+	@compiler=$$(command -v cc || command -v gcc || command -v clang || command -v "$${PMPP_TYPED_CC:-$$CC}") || \
+	  { echo 'error: cc not found: the lab needs a C and a C++ compiler (Debian: apt install g++)' >&2 && exit 2; }; \
+	mkdir -p $(@D) && "$$compiler" -std=gnu11 -Wall -Wextra $(if $(filter-out 0,$(value WERROR)),-Werror) \
+	  -I$(ROOT)/Common $(filter %.c,$^) -lm -o $@.$$$$ && mv $@.$$$$ $@
 
 .DEFAULT:
 	$(error $@ is not a command; make help lists them)

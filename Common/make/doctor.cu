@@ -1,5 +1,5 @@
-// The kernel that make doctor runs. It prints nothing unless something fails.
-#include "utils.cuh"
+// The kernel that make doctor runs. If it fails, it prints the error's name and then its words.
+#include <stdio.h>
 
 enum { THREADS = 64 };
 
@@ -10,15 +10,16 @@ static __global__ void write_squares(unsigned *squares) {
 int main() {
     unsigned squares[THREADS];
     unsigned *on_device = NULL;
-    CHECK_CUDA(cudaMalloc(&on_device, sizeof squares));
+    cudaMalloc(&on_device, sizeof squares);
     write_squares<<<1, THREADS>>>(on_device);
-    CHECK_LAST_CUDA_ERROR();
-    CHECK_CUDA(cudaMemcpy(squares, on_device, sizeof squares, cudaMemcpyDeviceToHost));
-    CHECK_CUDA(cudaFree(on_device));
-    for (unsigned i = 0; i < THREADS; i++) {
+    cudaMemcpy(squares, on_device, sizeof squares, cudaMemcpyDeviceToHost);
+    cudaError_t error = cudaGetLastError();
+    if (error != cudaSuccess)
+        printf("%s\n%s\n", cudaGetErrorName(error), cudaGetErrorString(error));
+    for (unsigned i = 0; i < THREADS && error == cudaSuccess; i++) {
         if (squares[i] == i * i) continue;
-        fprintf(stderr, "error: thread %u wrote %u instead of %u\n", i, squares[i], i * i);
-        return EXIT_FAILURE;
+        printf("thread %u wrote %u instead of %u\n", i, squares[i], i * i);
+        return 1;
     }
-    return EXIT_SUCCESS;
+    return error != cudaSuccess;
 }

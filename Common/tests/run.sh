@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tests the lab itself. Usage: run.sh [SUITE ...] [NAME=value ...]
-# The variables go to every make that the suites in suites/ run.
+# The variables go to every make that the suites run. A suite is a .sh file in one of the folders here.
 set -u
 cd "$(dirname "$0")/../.." || exit
 root=$PWD
@@ -14,7 +14,7 @@ suites='' settings=''
 for word in "$@"; do
     case $word in
     *=*) settings="$settings '$(printf '%s' "$word" | sed "s/'/'\\\\''/g")'" ;;
-    *) suites="$suites Common/tests/suites/$word.sh" ;;
+    *) suites="$suites $(echo Common/tests/*/"$word.sh")" ;;
     esac
 done
 
@@ -33,8 +33,8 @@ copy_lab() {
     rm -f "$copy"/Exercises/*/*/mine*.cu "$copy/.progress"
 }
 
-# shellcheck source=scripts/lab/mine.sh
-. scripts/lab/mine.sh
+# shellcheck source=Common/tests/answer.sh
+. Common/tests/answer.sh
 
 passed=0 failed=0 skipped=0
 
@@ -68,14 +68,14 @@ count_lines() {
 }
 
 # Most suites keep one core busy, so these run beside the others, in a copy that has its own build.
-beside='children commands conformance cuemu doctor emulator explain programs report'
+beside='children commands conformance cuemu doctor emulator explain profile programs report'
 if [ -z "$suites" ]; then
     lab . cuemu
     copy_lab && mv "$copy" "$scratch/beside" && cp README.md "$scratch/beside"
     # shellcheck disable=SC2086 # A list of names.
     sh "$scratch/beside/Common/tests/run.sh" $beside "$@" >"$scratch/beside.log" 2>&1 &
     other_half=$!
-    for suite in Common/tests/suites/*.sh; do
+    for suite in Common/tests/*/*.sh; do
         case " $beside " in *" $(basename "$suite" .sh) "*) ;; *) suites="$suites $suite" ;; esac
     done
 fi

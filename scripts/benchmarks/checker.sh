@@ -46,12 +46,12 @@ for driver in Exercises/Chapter*/Exercise*/test.c; do
     folder=${driver%/*}
     topic=${folder##*/Exercise[0-9][0-9]-}
     case " ${*:-$topic} " in *" $topic "*) ;; *) continue ;; esac
-    size=$(sed -n 's/.*\.emulator_size = "\(.*\)".*/\1/p' "$driver")
-    block=$(sed -n 's/^ *\.block = "\(.*\)",$/\1/p' "$driver" | head -n 1)
+    row=$(make -s run BACKEND=cpu FORMAT=json "EX=$topic" 2>/dev/null | head -n 1)
+    size=$(echo "$row" | sed -n 's/.*"size": "\([^"]*\)".*"status": "pass".*/\1/p')
+    block=$(echo "$row" | sed 's/.*"block": "\([^"]*\)".*/\1/')
     [ -n "$size" ] || continue
 
     # The timed run compiles the exercise, as after an edit, but not the emulator or the harness.
-    measure make BACKEND=cpu "EX=$topic"
     measure make check BACKEND=cpu "EX=$topic" SIZE=1
     rm -rf "build/check/$folder"
     measure make check BACKEND=cpu "EX=$topic"

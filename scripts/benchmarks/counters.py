@@ -27,7 +27,7 @@ FIELDS = [
 
 
 def lab(command: str, *variables: str) -> list[Row]:
-    words = ["sh", "scripts/lab.sh", command, "FORMAT=json", *variables]
+    words = ["make", "-s", command, "FORMAT=json", *variables]
     run = subprocess.run(words, capture_output=True, check=False)
     if run.returncode != 0:
         sys.exit(f"{' '.join(words)} failed:\n{run.stderr.decode()}")
@@ -35,10 +35,12 @@ def lab(command: str, *variables: str) -> list[Row]:
 
 
 def runtime_blocks(runtime: ctypes.CDLL, row: Row) -> int:
-    """Asks the runtime, of the kernel in the machine code that make explain had nvcc build."""
+    """Asks the runtime, of the kernel in the machine code that make has had nvcc build."""
     library, kernel, blocks = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_int(-1)
     folder = f"build/gpu-{row['arch']}/Exercises/*/Exercise??-{row['exercise']}"
-    for cubin in Path().glob(f"{folder}/*.cubin"):
+    [built] = Path().glob(folder)
+    subprocess.run(["cuobjdump", "-xelf", "all", "driver"], cwd=built, capture_output=True, check=True)
+    for cubin in built.glob("*.cubin"):
         runtime.cudaLibraryLoadFromFile(
             ctypes.byref(library), bytes(cubin), None, None, 0, None, None, 0
         )
@@ -53,6 +55,7 @@ def runtime_blocks(runtime: ctypes.CDLL, row: Row) -> int:
 def compare_occupancy(variables: list[str]) -> bool:
     toolkit = Path(shutil.which("nvcc") or "").resolve().parents[1]
     runtime = ctypes.CDLL(str(toolkit / "lib64" / "libcudart.so"))
+    lab("all", "BACKEND=gpu", *variables)
     swept = [
         row for row in lab("sweep", "BACKEND=cpu", "SIZE=1", *variables) if row["status"] == "pass"
     ]

@@ -5,8 +5,8 @@
 set -u
 copy=$(mktemp -d) || exit
 trap 'rm -rf "$copy"' EXIT
-# shellcheck source=scripts/lab/mine.sh
-. scripts/lab/mine.sh
+# shellcheck source=Common/tests/answer.sh
+. Common/tests/answer.sh
 cp -Rp Makefile Common Exercises scripts "$copy"
 [ ! -d build ] || cp -Rp build "$copy"
 

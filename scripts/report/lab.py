@@ -12,8 +12,6 @@ from rows import Row
 from wording import say
 
 ROOT = Path(__file__).resolve().parents[2]
-# make report has already printed this warning itself.
-REPEATED = re.compile(r"warning: \S+ is not a variable of the lab")
 
 
 @dataclass
@@ -49,7 +47,7 @@ def call_lab(
     outcome = Outcome()
     seen: set[str] = set()
     with subprocess.Popen(
-        ["sh", str(ROOT / "scripts/lab.sh"), goal, *settings],
+        [str(ROOT / "build/bin/lab"), goal, *settings],
         cwd=folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -62,7 +60,7 @@ def call_lab(
                 if expected and row["exercise"] not in seen:
                     seen.add(row["exercise"])
                     say(f"  [{len(seen)}/{expected}] {row['exercise']}")
-            elif line.strip() and not REPEATED.match(line):
+            elif line.strip():
                 outcome.messages.append(line.rstrip())
                 if relay:
                     say(line.rstrip())

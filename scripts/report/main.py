@@ -1,4 +1,4 @@
-"""make report: runs the exercises and writes their page. scripts/lab/report.sh starts it."""
+"""make report: runs the exercises and writes their page. lab starts it."""
 
 import argparse
 import json
@@ -15,14 +15,12 @@ from rows import is_step, read_base
 from wording import Refusal, counted, printable, say
 
 REFUSED, INTERRUPTED = 2, 130
-# With nvcc, make explain would compile every kernel for its registers, which no roofline needs.
-COUNTS_ONLY = {"BACKEND": "cpu", "NVCC": "no-nvcc", "ARCH": ""}
 
 
 def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("make-folder", "folders", "output", "base", "why-emulated", "cc", "cxx", "nvcc"):
-        parser.add_argument(f"--{name}", required=True)
+    for name in ("make_folder", "folders", "variant", "why_emulated", "cc", "cxx", "nvcc"):
+        parser.add_argument(name)
     parser.add_argument("typed", nargs="*", metavar="NAME=value")
     return parser.parse_args()
 
@@ -48,12 +46,13 @@ def unexplained(run: Outcome, folders: list[Path]) -> list[str]:
 
 
 def make_report(arguments: argparse.Namespace) -> int:
-    destination = vet_page(arguments.output, arguments.base)
-    base = read_base(arguments.base) if arguments.base else []
     typed = dict(word.split("=", 1) for word in sorted(arguments.typed))
+    base_name = typed.get("BASE", "")
+    destination = vet_page(typed.get("OUTPUT", ""), base_name)
+    base = read_base(base_name) if base_name else []
     variables = passed_on(typed)
-    folders = [ROOT / name for name in arguments.folders.splitlines()]
-    make_folder = Path(arguments.make_folder)
+    folders = [ROOT / name for name in arguments.folders.split()]
+    make_folder = ROOT / arguments.make_folder
 
     say(f"Building and running {counted(len(folders), 'exercise')} ...")
     run = call_lab("run", make_folder, variables, len(folders), relay=True)
@@ -66,12 +65,12 @@ def make_report(arguments: argparse.Namespace) -> int:
     passed = {row["exercise"] for row in run.rows if is_step(row) and row["status"] == "pass"}
     if arguments.why_emulated and passed:
         say("Counting memory traffic for the roofline ...")
-        counts = call_lab("explain", make_folder, {**variables, **COUNTS_ONLY}, len(passed))
+        counts = call_lab("explain", make_folder, {**variables, "BACKEND": "cpu", "ARCH": "sm_90"}, len(passed))
         kernels = counts.rows
         if counts.status != 0 and run.status == 0:
             problems.append(f"Counting for the roofline did not end well: {counts.cause}")
     drawable = [folder for folder in folders if topic_of(folder) in passed]
-    pictures = draw_pictures(drawable, variables)
+    pictures = draw_pictures(drawable, arguments.variant, variables)
 
     say("Writing the page ...")
     # These load matplotlib, which is too slow to come before the refusals above.
@@ -84,7 +83,7 @@ def make_report(arguments: argparse.Namespace) -> int:
         why_emulated=arguments.why_emulated,
         facts=facts,
         rows=run.rows,
-        base_name=arguments.base,
+        base_name=base_name,
         base=base,
         kernels=kernels,
         pictures=pictures,

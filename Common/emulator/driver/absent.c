@@ -1,5 +1,6 @@
 #include "absent.h"
-#include "system.h"
+#include "base/json.h"
+#include "base/process.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -120,10 +121,11 @@ static const char *line_start(const char *messages, const char *at) {
 }
 
 // Keeps the place that the messages give in front of `mark`.
-static void refuse(const char *messages, const char *mark, const char *feature,
-                   const char *advice) {
+static void refuse_feature(const char *messages, const char *mark, const char *feature,
+                           const char *advice) {
     const char *end = strstr(messages, mark);
     const char *start = line_start(messages, end);
+    record("lack", "what", feature);
     fail("%.*serror: the emulator does not have %s; %s", (int)(end - start), start, feature,
          advice ? advice : "this file needs nvcc and a GPU");
 }
@@ -131,8 +133,8 @@ static void refuse(const char *messages, const char *mark, const char *feature,
 void refuse_absent_feature(const char *messages) {
     static const char TEXTURE[] = "error: texture is not a template";
     if (strstr(messages, TEXTURE)) {
-        refuse(messages, TEXTURE, "textures or CUDA arrays (texture)",
-               "texture references left the toolkit with CUDA 12");
+        refuse_feature(messages, TEXTURE, "textures or CUDA arrays (texture)",
+                       "texture references left the toolkit with CUDA 12");
     }
     if (strstr(messages, "tsan-distinguish-volatile"))
         fail("cuemu: error: for --check you need gcc 11 or later, or clang");
@@ -144,9 +146,9 @@ void refuse_absent_feature(const char *messages) {
     const char *header = missing.count ? missing.items[0] + (*missing.items[0] == '\'') : "";
     for (size_t i = 0; i < ROWS; i++) {
         if (!starts_with_any(header, ABSENT[i].headers)) continue;
-        refuse(messages, "fatal error: ",
-               format("%s (%.*s)", ABSENT[i].feature, (int)strcspn(header, ":'"), header),
-               ABSENT[i].advice);
+        refuse_feature(messages, "fatal error: ",
+                       format("%s (%.*s)", ABSENT[i].feature, (int)strcspn(header, ":'"), header),
+                       ABSENT[i].advice);
     }
 }
 
@@ -209,7 +211,7 @@ const char *feature_of(const char *function) {
 Words undefined_functions(const char *messages) {
     Words references = after_each(messages, "undefined reference to ");
     Words symbols = after_each(messages, "undefined symbol:");
-    add_words(&references, &symbols);
+    add_words(&references, symbols);
     Words functions = {0};
     const char *known = "";
     for (size_t i = 0; i < references.count; i++) {

@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "absent.h"
-#include "system.h"
+#include "base/process.h"
 #include "toolkit.h"
 
 #include <stdio.h>
@@ -28,7 +28,7 @@ const char *attempt(const Options *options, const Words *command) {
         fprintf(stderr, "%s%c", command->items[i], i + 1 < command->count ? ' ' : '\n');
     }
     const char *path = temporary_path(".txt");
-    bool succeeded = run_program(command, path);
+    bool succeeded = run_program(*command, NULL, path) == 0;
     const char *messages = in_usual_form(read_text(path));
     if (succeeded) fputs(messages, stderr);
     return succeeded ? NULL : messages;
@@ -51,6 +51,12 @@ void run_host_compiler(const Options *options, Words *command) {
     if (options->strict || !misses_legacy_name(messages)) give_up(options, messages);
     add_split(command, "-include cuemu_legacy.h", " ");
     run_tool(options, command);
+}
+
+const char *installation_prefix(void) {
+    const char *path = realpath("/proc/self/exe", NULL);
+    if (!path) fail("cuemu: cannot find its own folder");
+    return realpath(format("%.*s..", (int)(file_name(path) - path), path), NULL);
 }
 
 const char *installed(const char *part) {
@@ -83,10 +89,9 @@ Words nvcc_command(const Options *options) {
     add_split(&command, "env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS", " ");
     add_word(&command, format("TMPDIR=%s", temporary_folder()));
     add_word(&command, toolkit()->nvcc);
-    add_split(&command,
-              "-gencode arch=compute_90,code=[sm_90,compute_90] -no-compress "
-              "-allow-unsupported-compiler -ccbin",
-              " ");
+    int arch = options->architecture;
+    ADD(&command, format("-gencode=arch=compute_%d,code=[sm_%d,compute_%d]", arch, arch, arch),
+        "-no-compress", "-allow-unsupported-compiler", "-ccbin");
     add_word(&command, program_of(options->cxx_compiler));
     return command;
 }

@@ -25,5 +25,7 @@ const char *installed(const char *part);
 void add_emulator_headers(Words *command);
 // The start of every command for nvcc.
 Words nvcc_command(const Options *options);
+// The folder above the one that holds this program.
+const char *installation_prefix(void);
 
 #endif

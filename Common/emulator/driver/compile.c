@@ -1,7 +1,7 @@
 #include "compile.h"
 #include "absent.h"
+#include "base/process.h"
 #include "commands.h"
-#include "system.h"
 #include "toolkit.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ static void add_host_flags(const Options *options, Words *command) {
     add_split(command,
               "-O2 -fno-strict-aliasing -pthread -gdwarf-4 -g1 -fno-optimize-sibling-calls", " ");
     if (options->shared) add_word(command, "-fPIC");
-    add_words(command, &options->compile_flags);
+    add_words(command, options->compile_flags);
     add_emulator_headers(command);
 }
 
@@ -27,18 +27,19 @@ static Words host_command(const Options *options, Language language,
     add_split(&command, format("-D__NVCC__ %s", toolkit()->version_macros), " ");
     if (language == CUDA) {
         add_split(&command,
-                  "-D__CUDACC__ -D__CUDA_ARCH__=900 -D__CUDA_ARCH_LIST__=900 "
-                  "-D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK "
+                  "-D__CUDACC__ -D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK "
                   "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -include cuda_runtime.h",
                   " ");
+        ADD(&command, format("-D__CUDA_ARCH__=%d0", options->architecture),
+            format("-D__CUDA_ARCH_LIST__=%d0", options->architecture));
         if (options->relocatable) add_word(&command, "-D__CUDACC_RDC__");
     }
-    add_words(&command, &options->macros);
+    add_words(&command, options->macros);
     for (size_t i = 0; i < options->first_headers.count; i++) {
         add_word(&command, "-include");
         add_word(&command, options->first_headers.items[i]);
     }
-    add_words(&command, dependency_flags);
+    add_words(&command, *dependency_flags);
     add_split(&command, is_c ? "-x c" : "-x c++", " ");
     return command;
 }
@@ -60,17 +61,6 @@ void preprocess(const Options *options, const char *source, Language language,
 
 // What follows hands the user's words to nvcc in files, since it would hand them to a shell.
 
-static const char *escaped(const char *text, const char *special) {
-    char *result = format("%*s", (int)(2 * strlen(text)), "");
-    char *to = result;
-    for (; *text; text++) {
-        if (strchr(special, *text)) *to++ = '\\';
-        *to++ = *text;
-    }
-    *to = '\0';
-    return result;
-}
-
 // nvcc's last step compiles text that has been preprocessed already, without __CUDACC__.
 static const char *macro_file(const Words *macros) {
     const char *text = "#ifdef __CUDACC__\n";
@@ -89,7 +79,7 @@ static bool is_clang(const char *compiler) {
     Words command = command_for(compiler);
     add_word(&command, "-v");
     const char *log = temporary_path(".txt");
-    return run_program(&command, log) && mentions(log, "clang version");
+    return run_program(command, NULL, log) == 0 && mentions(log, "clang version");
 }
 
 // The sanitizer only supplies the calls by which the checker sees what host code touches.
@@ -132,13 +122,6 @@ static const char *header_file(const Options *options, const char *optimized) {
     return temporary_file(".h", text);
 }
 
-static const char *plainly_named(const char *source) {
-    if (is_plain_path(source)) return source;
-    const char *text = read_text(source);
-    if (starts_with(text, "\xef\xbb\xbf")) text += 3;
-    return temporary_file(".cu", format("#line 1 \"%s\"\n%s", escaped(source, "\"\\"), text));
-}
-
 // nvcc knows the standards only by their plain names.
 static const char *nvcc_standard(const char *standard) {
     const char *year = standard ? strstr(standard, "++") + 2 : "17";
@@ -152,8 +135,8 @@ static const char *run_nvcc(const Options *options, const Words *common, const c
                             const char *object) {
     Words first = {0};
     Words last = {0};
-    add_words(&first, common);
-    add_words(&last, common);
+    add_words(&first, *common);
+    add_words(&last, *common);
     add_split(&first, format("-lineinfo -w -fatbin -o %s", optimized), " ");
     add_split(&last, is_checked(options) ? "-G -Xptxas -suppress-stack-size-warning" : "-lineinfo",
               " ");
@@ -166,14 +149,14 @@ static void compile_cuda(const Options *options, const char *source, const char 
     Words command = nvcc_command(options);
     size_t standard = command.count;
     add_word(&command, nvcc_standard(options->cxx_standard));
-    add_words(&command, &options->device_flags);
+    add_words(&command, options->device_flags);
     if (options->relocatable) add_word(&command, "-rdc=true");
     const char *optimized = temporary_path(".fatbin");
     const char *output = temporary_path(".o");
     add_split(&command,
               format("--extended-lambda -Xcompiler @%s -include %s -x cu %s",
                      host_flag_file(options, source), header_file(options, optimized),
-                     plainly_named(source)),
+                     is_plain_path(source) ? source : plain_copy(source)),
               " ");
     bool relocatable = options->relocatable;
     bool has_legacy_names = false;

@@ -1,10 +1,9 @@
 // Fetches NVIDIA's compiler with pip, into a folder that takes its final name only once it is
 // whole.
-#include "system.h"
+#include "base/process.h"
 #include "toolkit.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,21 +56,8 @@ static int lock(const char *folder) {
     return file;
 }
 
-static volatile sig_atomic_t is_interrupted;
-
-static void note_interruption(int number) {
-    (void)number;
-    is_interrupted = 1;
-}
-
-static void handle_interruptions(void (*handler)(int)) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++)
-        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = handler}, NULL);
-}
-
 static const char *remedy(const char *complaint) {
-    if (is_interrupted) return "it was interrupted; run the command again";
+    if (was_interrupted()) return "it was interrupted; run the command again";
     if (strstr(complaint, "No module named pip") || strstr(complaint, "env: "))
         return "it needs Python's pip (Debian: apt install python3-pip)";
     if (strstr(complaint, "DO NOT MATCH THE HASHES"))
@@ -92,12 +78,7 @@ static bool run_pip(const char *staging, const char *log) {
               " ");
     add_word(&command, temporary_file(".txt", REQUIREMENTS));
     add_word(&command, format("--target=%s/wheels", staging));
-    int output = dup(STDOUT_FILENO);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    bool succeeded = run_program(&command, log);
-    dup2(output, STDOUT_FILENO);
-    close(output);
-    return succeeded;
+    return run_program(command, STDERR, log) == 0;
 }
 
 static void fetch(const char *folder) {
@@ -107,16 +88,14 @@ static void fetch(const char *folder) {
             folder);
     const char *staging = format("%s.partial", folder);
     const char *log = temporary_file(".txt", "");
-    handle_interruptions(note_interruption);
     remove_folder(staging); // That of a process which was killed.
-    bool fetched = mkdir(staging, 0777) == 0 && run_pip(staging, log) && !is_interrupted;
+    bool fetched = mkdir(staging, 0777) == 0 && run_pip(staging, log) && !was_interrupted();
     if (fetched) remove_folder(folder);
     fetched = fetched && rename(format("%s/wheels/nvidia/cu13", staging), folder) == 0;
     remove_folder(staging);
     if (!fetched)
         fail("cuemu: error: nvcc was not fetched: %s, or put a CUDA 13 toolkit on the PATH",
              remedy(read_text(log)));
-    handle_interruptions(SIG_DFL);
 }
 
 const char *fetched_nvcc(void) {

@@ -1,7 +1,7 @@
 #include "link.h"
 #include "absent.h"
+#include "base/process.h"
 #include "commands.h"
-#include "system.h"
 #include "toolkit.h"
 
 #include <stdio.h>
@@ -47,8 +47,8 @@ void link_device_code(const Options *options, const Words *objects, const char *
     add_split(&command, "-dlink -Xcompiler -fPIC -L", " ");
     add_word(&command, toolkit()->libraries);
     Words all = {0};
-    add_words(&all, objects);
-    add_words(&all, &options->link_flags);
+    add_words(&all, *objects);
+    add_words(&all, options->link_flags);
     Words files = files_in(&all);
     size_t plain_count = command.count;
     for (size_t i = 0; i < files.count; i++) {
@@ -115,7 +115,7 @@ void link_with_runtime(const Options *options, Words *command) {
     add_word(command, exists(devices) ? devices : "-lcudadevrt");
     Words whole = {0};
     add_split(&whole, "env LC_ALL=C", " ");
-    add_words(&whole, command);
+    add_words(&whole, *command);
     add_runtime(options, &whole);
     const char *messages = attempt(options, &whole);
     if (!messages) return;
@@ -134,8 +134,8 @@ void link_objects(const Options *options, const Words *objects, const char *outp
     Words archives = {0};
     for (size_t i = 0; i < objects->count; i++)
         add_word(ends_with(objects->items[i], ".a") ? &archives : &command, objects->items[i]);
-    add_words(&command, &archives);
-    add_words(&command, &options->link_flags);
+    add_words(&command, archives);
+    add_words(&command, options->link_flags);
     add_word(&command, "-o");
     add_word(&command, output);
     link_with_runtime(options, &command);
@@ -145,6 +145,6 @@ void archive_objects(const Options *options, const Words *objects, const char *o
     remove(output);
     Words command = command_for("ar qcs");
     add_word(&command, output);
-    add_words(&command, objects);
+    add_words(&command, *objects);
     run_tool(options, &command);
 }

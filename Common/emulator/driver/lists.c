@@ -1,6 +1,6 @@
 #include "lists.h"
+#include "base/process.h"
 #include "names.h"
-#include "system.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // cuemu stands in for nvcc: it has nvcc compile, and links with a runtime of its own.
+#include "base/process.h"
 #include "compile.h"
 #include "link.h"
 #include "stand_in.h"
-#include "system.h"
 #include "toolkit.h"
 
 #include <errno.h>
@@ -42,7 +42,7 @@ static const char *output_or(const char *otherwise) {
 static Words dependency_flags_for(const char *source) {
     Words flags = {0};
     if (options.dependency_flags.count == 0) return flags;
-    add_words(&flags, &options.dependency_flags);
+    add_words(&flags, options.dependency_flags);
     const char *object = with_ending(file_name(source), ".o");
     bool alone = options.goal == PREPROCESSED;
     const char *target = alone ? in_output_folder(object) : output_or(object);
@@ -93,13 +93,14 @@ static Words compile_inputs(void) {
 static bool run_output(const char *program) {
     Words command = {0};
     add_word(&command, strchr(program, '/') ? program : format("./%s", program));
-    add_words(&command, &options.run_arguments);
-    return run_program(&command, NULL);
+    add_words(&command, options.run_arguments);
+    return run_program(command, NULL, NULL) == 0;
 }
 
 int main(int count, char **arguments) {
     leave_stand_ins();
     if (is_host_compiler(arguments[0])) return stand_in_for_host_compiler(count, arguments);
+    catch_interruptions(true);
     options = parse_options(count, arguments);
     if (options.command.count) return run_with_stand_ins(&options);
     if (options.wants_toolkit) return printf("%s\n%s\n", toolkit()->nvcc, toolkit()->headers) < 0;

@@ -1,5 +1,5 @@
 #include "names.h"
-#include "system.h"
+#include "base/process.h"
 
 #include <string.h>
 

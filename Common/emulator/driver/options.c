@@ -1,7 +1,7 @@
 #include "options.h"
+#include "base/process.h"
 #include "lists.h"
 #include "names.h"
-#include "system.h"
 #include "usage.h"
 
 #include <ctype.h>
@@ -131,13 +131,15 @@ static bool read_setting(Options *options, Cursor *cursor) {
         options->relocatable = strcmp(value, "true") == 0;
     } else if ((value = value_of(cursor, "m machine"))) {
         if (strcmp(value, "64") != 0) fail("cuemu: the emulator builds 64-bit programs only");
+    } else if ((value = value_of(cursor, "device-arch"))) {
+        options->architecture = number_in(value);
     } else if ((value = value_of(cursor, "MF dependency-output"))) {
         options->dependency_file = value;
     } else if ((value = value_of(cursor, "MT dependency-target-name"))) {
         options->dependency_target = value;
     } else if ((value = value_of(cursor, "run-args"))) {
         Words words = split_quoted(value, ", ");
-        add_words(&options->run_arguments, &words);
+        add_words(&options->run_arguments, words);
     } else if ((value = value_of(cursor, "optf options-file"))) {
         read_options_file(options, value);
     } else {
@@ -161,7 +163,7 @@ static bool read_host_option(Options *options, Cursor *cursor) {
         add_word(&options->compile_flags, format("-ftemplate-depth=%s", value));
     } else if ((value = value_of(cursor, "include pre-include"))) {
         Words paths = paths_in(value);
-        add_words(&options->first_headers, &paths);
+        add_words(&options->first_headers, paths);
     } else if ((value = value_of(cursor, "isystem system-include"))) {
         add_paths(&options->compile_flags, "-isystem", value);
     } else if ((value = joined_value_of(cursor, "I include-path"))) {
@@ -310,7 +312,8 @@ bool is_checked(const Options *options) {
 }
 
 Options parse_options(int count, char **arguments) {
-    Options options = {.c_compiler = setting("CUEMU_CC", CUEMU_CC),
+    Options options = {.architecture = 90,
+                       .c_compiler = setting("CUEMU_CC", CUEMU_CC),
                        .cxx_compiler = setting("CUEMU_CXX", CUEMU_CXX),
                        .tool = setting("CUEMU_STAND_IN_TOOL", NULL)};
     const char **words = (const char **)arguments;

@@ -1,8 +1,8 @@
 #include "stand_in.h"
+#include "base/process.h"
 #include "commands.h"
 #include "link.h"
 #include "names.h"
-#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ int run_with_stand_ins(const Options *options) {
     putenv(format("CUEMU_STAND_IN_TOOL=%s", options->tool ? options->tool : ""));
     // make reads a variable here as if it were on its command line.
     putenv(format("MAKEFLAGS=%s NVCC=nvcc", setting("MAKEFLAGS", "")));
-    return run_program(&options->command, NULL) ? 0 : 2;
+    return run_program(options->command, NULL, NULL) == 0 ? 0 : 2;
 }
 
 // The folder is known by what it holds, since the PATH may spell it in any way.

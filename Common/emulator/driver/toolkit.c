@@ -1,17 +1,9 @@
 #include "toolkit.h"
+#include "base/process.h"
 #include "commands.h"
-#include "system.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-// What stands between `start` and the next of the `ends`; null without a start.
-static const char *after(const char *text, const char *start, const char *ends) {
-    const char *found = strstr(text, start);
-    if (!found) return NULL;
-    found += strlen(start);
-    return format("%.*s", (int)strcspn(found, ends), found);
-}
 
 // Toolkits are laid out in several ways, so nvcc is asked what it would do.
 static bool examine(const char *nvcc, Toolkit *found) {
@@ -20,7 +12,7 @@ static bool examine(const char *nvcc, Toolkit *found) {
     add_split(&command, "-dryrun -E -x c /dev/null -ccbin", " ");
     add_word(&command, default_cxx_compiler());
     const char *log = temporary_path(".txt");
-    bool runs = run_program(&command, log);
+    bool runs = run_program(command, NULL, log) == 0;
     const char *plan = read_text(log);
     const char *minor = after(plan, "-D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=", " ");
     if (!runs || !minor) return false;

@@ -19,6 +19,7 @@ static const char USAGE[] =
     "  --strict    adds nothing that nvcc would miss: no -rdc=true, and no names of older "
     "toolkits\n"
     "  --toolkit   prints the path of the nvcc that it uses, and that of its headers\n"
+    "  --device-arch=sm_86   compiles for that GPU, to have its registers and __CUDA_ARCH__\n"
     "  --help, --version\n"
     "\n"
     "It takes nvcc's options, in their short and long spellings:\n"

@@ -64,7 +64,7 @@ typedef struct CuemuLaunchCounts {
     char name[256], symbol[1024], file[CUEMU_PATH];
     int first_line, last_line;
     uint32_t grid[3], block[3];
-    uint64_t static_shared, dynamic_shared;
+    uint64_t registers, static_shared, dynamic_shared;
     uint64_t threads, idle_threads; // An idle thread touches no global memory.
     uint64_t barriers;              // Summed over the blocks.
     uint64_t distinct_bytes;        // Those of global memory that are read, plus those written.

@@ -1,4 +1,5 @@
 // The machine's clock, and its last words.
+#include "base/json.h"
 #include "events.h"
 
 #include <stdarg.h>
@@ -27,6 +28,8 @@ void stop_program(const char *format, ...) {
 }
 
 void stop_for_lack(const char *file, int line, const char *what) {
+    flockfile(stderr);
+    record("lack", "what", what);
     if (!file) stop_program("cuemu: error: the emulator does not have %s; this needs a GPU", what);
     stop_program("%s:%d: error: the emulator does not have %s; this needs a GPU", short_path(file),
                  line, what);

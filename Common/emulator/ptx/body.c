@@ -21,7 +21,7 @@ static Token token_of(const char *text) {
 
 static Operand add_registers(Body *body, Register like, size_t count) {
     Function *function = body->function;
-    if (count > MAX_REGISTERS - function->register_count) refuse(body->parser);
+    if (count > MAX_REGISTERS - function->register_count) refuse_syntax(body->parser);
     Operand first = {.kind = REGISTER, .index = function->register_count};
     while (count-- > 0) *PUSH(function->registers, function->register_count) = like;
     return first;
@@ -52,7 +52,8 @@ static Variable *parse_variable(Body *body, Space space, bool is_register) {
     Type type = NO_TYPE;
     Variable *variable = take_declaration(parser, space, &type);
     finish_declaration(parser, variable, type);
-    if (variable->bytes > (space == PARAMETER ? LARGEST_PARAMETER : LARGEST_LOCAL)) refuse(parser);
+    if (variable->bytes > (space == PARAMETER ? LARGEST_PARAMETER : LARGEST_LOCAL))
+        refuse_syntax(parser);
     Operand meaning = {.kind = VARIABLE, .variable = variable};
     if (is_register)
         meaning = add_registers(body, (Register){type, (unsigned)variable->bytes, true}, 1);
@@ -190,7 +191,7 @@ static void parse_statements(Body *body) {
         const Symbol *label = look_up(body, use->scope, use->name, &number);
         if (!label || label->meaning.kind != LABEL) {
             body->parser->token = use->name;
-            refuse(body->parser);
+            refuse_syntax(body->parser);
         }
         function->code[use->instruction].operands[use->operand] = label->meaning;
     }

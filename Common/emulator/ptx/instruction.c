@@ -33,9 +33,9 @@ static Operand meaning_of(Body *body, Token name) {
     size_t number = 0;
     const Symbol *symbol = look_up(body, body->scope, name, &number);
     const Operand *known = symbol ? &symbol->meaning : module_symbol(body->parser, name);
-    if (!known && *name.start != '%') refuse(body->parser);
+    if (!known && *name.start != '%') refuse_syntax(body->parser);
     Operand operand = known ? *known : (Operand){.kind = SPECIAL, .name = text_of(name)};
-    if (operand.kind == LABEL) refuse(body->parser);
+    if (operand.kind == LABEL) refuse_syntax(body->parser);
     if (operand.kind == REGISTER) operand.index += number;
     return operand;
 }
@@ -52,7 +52,7 @@ Operand take_operand(Body *body, Type type) {
     } else {
         operand = meaning_of(body, take_name(parser));
         if (looks_at(parser, "+") || looks_at(parser, "-")) {
-            if (!is_address && operand.kind != VARIABLE) refuse(parser);
+            if (!is_address && operand.kind != VARIABLE) refuse_syntax(parser);
             *(is_address ? &operand.offset : &operand.value) = take_number(parser, NO_TYPE);
         }
     }
@@ -67,7 +67,7 @@ static void take_group(Body *body, Instruction *instruction, Type type) {
     bool is_call = is_named(instruction->name, "call");
     const char *end = accept(parser, "{") ? "}" : is_call && accept(parser, "(") ? ")" : NULL;
     unsigned first = instruction->operand_count;
-    if (instruction->group_count == MAX_GROUPS) refuse(parser);
+    if (instruction->group_count == MAX_GROUPS) refuse_syntax(parser);
     if (end && accept(parser, end)) return;
     do {
         Operand operand = take_operand(body, type);
@@ -81,7 +81,7 @@ static void take_group(Body *body, Instruction *instruction, Type type) {
 static void take_targets(Body *body, Instruction *instruction) {
     size_t number = 0;
     const Symbol *list = look_up(body, body->scope, take_name(body->parser), &number);
-    if (!list || !list->targets) refuse(body->parser);
+    if (!list || !list->targets) refuse_syntax(body->parser);
     for (size_t i = 0; i < list->count; i++) add_label(body, instruction, list->targets[i]);
 }
 
@@ -108,7 +108,7 @@ static void take_operands(Body *body, Instruction *instruction) {
         }
         if (!accept(parser, ",")) break;
     }
-    if (is_named(name, "brx") && instruction->operand_count < 2) refuse(parser);
+    if (is_named(name, "brx") && instruction->operand_count < 2) refuse_syntax(parser);
     if (has_results && instruction->group_count > 0 && instruction->operands[0].kind != IMMEDIATE)
         instruction->result_count = instruction->groups[0];
     expect(parser, ";");

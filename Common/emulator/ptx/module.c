@@ -25,7 +25,7 @@ static void define_symbol(Parser *parser, const char *name, Operand meaning) {
 
 Function *declare_function(Parser *parser, Token name) {
     const Operand *known = module_symbol(parser, name);
-    if (known && known->kind != FUNCTION) refuse(parser);
+    if (known && known->kind != FUNCTION) refuse_syntax(parser);
     if (known) return known->function;
     Function *function = NEW(Function);
     *function = (Function){.name = text_of(name), .module = parser->module, .definition = function};
@@ -36,7 +36,7 @@ Function *declare_function(Parser *parser, Token name) {
 
 static size_t take_alignment(Parser *parser) {
     uint64_t alignment = take_number(parser, NO_TYPE);
-    if (alignment == 0 || alignment > 1 << 20 || alignment & (alignment - 1)) refuse(parser);
+    if (alignment == 0 || alignment > 1 << 20 || alignment & (alignment - 1)) refuse_syntax(parser);
     return alignment;
 }
 
@@ -62,10 +62,10 @@ Variable *take_declaration(Parser *parser, Space space, Type *type) {
             advance(parser);
         } else {
             parts = accept(parser, ".v2") ? 2 : accept(parser, ".v4") ? 4 : 0;
-            if (parts == 0) refuse(parser);
+            if (parts == 0) refuse_syntax(parser);
         }
     }
-    if (!*type) refuse(parser);
+    if (!*type) refuse_syntax(parser);
     variable->bytes = parts * ((TYPES[*type].bits + 7) / 8);
     if (!variable->alignment) variable->alignment = variable->bytes;
     variable->name = text_of(take_name(parser));
@@ -76,7 +76,7 @@ static Operand take_address(Parser *parser) {
     bool is_generic = accept(parser, "generic");
     if (is_generic) expect(parser, "(");
     const Operand *symbol = module_symbol(parser, take_name(parser));
-    if (!symbol) refuse(parser);
+    if (!symbol) refuse_syntax(parser);
     if (is_generic) expect(parser, ")");
     Operand target = *symbol;
     if (target.kind == FUNCTION) target.function->address_is_taken = true;
@@ -88,7 +88,7 @@ static Operand take_address(Parser *parser) {
 static void take_value(Parser *parser, Variable *variable, Type type) {
     Relocation relocation = {variable->initial_bytes, 0, (TYPES[type].bits + 7) / 8, {0}};
     uint64_t value = looks_at_name(parser) ? 0 : take_number(parser, type);
-    if (relocation.bytes > sizeof value) refuse(parser);
+    if (relocation.bytes > sizeof value) refuse_syntax(parser);
     if (value && accept(parser, "(")) {
         relocation.first = (unsigned)__builtin_ctzll(value) / 8;
         relocation.target = take_address(parser);
@@ -106,7 +106,7 @@ static void take_value(Parser *parser, Variable *variable, Type type) {
 void finish_declaration(Parser *parser, Variable *variable, Type type) {
     while (accept(parser, "[")) {
         uint64_t count = looks_at(parser, "]") ? 0 : take_number(parser, NO_TYPE);
-        if (count > LARGEST_VARIABLE / (variable->bytes + 1)) refuse(parser);
+        if (count > LARGEST_VARIABLE / (variable->bytes + 1)) refuse_syntax(parser);
         variable->bytes *= count;
         expect(parser, "]");
     }
@@ -141,7 +141,7 @@ static void parse_variable(Parser *parser, Space space, bool is_external, bool i
 // Its name is a string of C, with octal escapes for what is not ASCII.
 static void parse_file(Parser *parser) {
     File *file = file_numbered(parser, take_number(parser, NO_TYPE));
-    if (parser->token.length < 2 || *parser->token.start != '"') refuse(parser);
+    if (parser->token.length < 2 || *parser->token.start != '"') refuse_syntax(parser);
     char *path = text_of((Token){parser->token.start + 1, parser->token.length - 2});
     size_t length = 0;
     for (const char *at = path; *at; at++) {
@@ -182,7 +182,7 @@ static void parse_section(Parser *parser) {
                        : looks_at(parser, ".debug_info") ? &parser->entries
                                                          : NULL;
     while (!accept(parser, "}")) {
-        if (!parser->token.length) refuse(parser);
+        if (!parser->token.length) refuse_syntax(parser);
         Type type =
             section ? type_named(parser->token.start + 1, parser->token.length - 1) : NO_TYPE;
         advance(parser);
@@ -205,7 +205,7 @@ static void parse_declaration(Parser *parser) {
                       : accept(parser, ".const")  ? CONSTANT
                       : accept(parser, ".shared") ? SHARED
                                                   : GENERIC;
-        if (space == GENERIC) refuse(parser);
+        if (space == GENERIC) refuse_syntax(parser);
         parse_variable(parser, space, is_external, is_visible);
     }
 }

@@ -48,7 +48,7 @@ bool looks_at_name(const Parser *parser);
 Token take_name(Parser *parser);
 char *text_of(Token token);
 // Jumps to `on_error`.
-__attribute__((noreturn)) void refuse(const Parser *parser);
+__attribute__((noreturn)) void refuse_syntax(const Parser *parser);
 // A constant expression. A float's bits are those of the type `wanted`.
 uint64_t take_number(Parser *parser, Type wanted);
 void skip_statement(Parser *parser);

@@ -80,12 +80,12 @@ bool accept(Parser *parser, const char *text) {
     return found;
 }
 
-void refuse(const Parser *parser) {
+void refuse_syntax(const Parser *parser) {
     longjmp(*parser->on_error, 1);
 }
 
 void expect(Parser *parser, const char *text) {
-    if (!accept(parser, text)) refuse(parser);
+    if (!accept(parser, text)) refuse_syntax(parser);
 }
 
 bool looks_at_name(const Parser *parser) {
@@ -93,7 +93,7 @@ bool looks_at_name(const Parser *parser) {
 }
 
 Token take_name(Parser *parser) {
-    if (!looks_at_name(parser)) refuse(parser);
+    if (!looks_at_name(parser)) refuse_syntax(parser);
     Token name = parser->token;
     advance(parser);
     return name;
@@ -116,7 +116,8 @@ static Number take_literal(Parser *parser) {
     if (accept(parser, "WARP_SZ")) return (Number){32, NO_TYPE};
     char text[80] = "";
     Token token = parser->token;
-    if (!token.length || !is_digit(*token.start) || token.length >= sizeof text) refuse(parser);
+    if (!token.length || !is_digit(*token.start) || token.length >= sizeof text)
+        refuse_syntax(parser);
     memcpy(text, token.start, token.length);
     int base = text[0] == '0' ? text[1] | 32 : 0;
     char *rest = NULL;
@@ -129,7 +130,7 @@ static Number take_literal(Parser *parser) {
     } else {
         number.bits = strtoull(text, &rest, 0);
     }
-    if (rest[*rest == 'U']) refuse(parser);
+    if (rest[*rest == 'U']) refuse_syntax(parser);
     advance(parser);
     return number;
 }
@@ -137,7 +138,7 @@ static Number take_literal(Parser *parser) {
 static Number take_expression(Parser *parser, int level, int depth);
 
 static Number take_factor(Parser *parser, int depth) {
-    if (depth > DEEPEST_EXPRESSION) refuse(parser);
+    if (depth > DEEPEST_EXPRESSION) refuse_syntax(parser);
     if (accept(parser, "(")) {
         Number number = take_expression(parser, 0, depth + 1);
         expect(parser, ")");
@@ -161,7 +162,7 @@ static Number take_expression(Parser *parser, int level, int depth) {
         char sign = *parser->token.start;
         advance(parser);
         Number right = take_expression(parser, level + 1, depth);
-        if (left.type || right.type) refuse(parser);
+        if (left.type || right.type) refuse_syntax(parser);
         switch (sign) {
         case '|': left.bits |= right.bits; break;
         case '&': left.bits &= right.bits; break;

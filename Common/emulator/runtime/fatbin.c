@@ -15,7 +15,7 @@ typedef struct ImageHeader {
     uint16_t kind, version;
     uint32_t bytes;
     uint64_t content_bytes;
-    uint32_t compressed_bytes;
+    uint32_t compressed_bytes, unknown[2], architecture;
 } ImageHeader;
 
 // The section .nv.info is a list of these. Only those of one format are followed by data.
@@ -33,7 +33,7 @@ Image find_image(const void *fatbin, ImageKind kind) {
     for (const char *end = at + header->content_bytes; at < end;) {
         const ImageHeader *image = (const ImageHeader *)at;
         if (image->kind == kind && !image->compressed_bytes)
-            return (Image){at + image->bytes, image->content_bytes};
+            return (Image){at + image->bytes, image->content_bytes, (int)image->architecture};
         at += image->bytes + image->content_bytes;
     }
     return (Image){0};
@@ -68,6 +68,8 @@ static void read_notes(Image cubin, const Elf64_Shdr *sections, const Elf64_Shdr
 void read_resources(Image cubin, const char *kernel, Resources *resources) {
     static const char SHARED_PREFIX[] = ".nv.shared.";
     if (!cubin.start) return;
+    resources->architecture = cubin.architecture;
+    size_t reserved = cubin.architecture >= 90 ? SHARED_RESERVED : 0; // The section includes it.
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)cubin.start;
     const Elf64_Shdr *sections = (const Elf64_Shdr *)(cubin.start + header->e_shoff);
     const char *names = cubin.start + sections[header->e_shstrndx].sh_offset;
@@ -75,9 +77,8 @@ void read_resources(Image cubin, const char *kernel, Resources *resources) {
         const char *name = names + section->sh_name;
         if (strcmp(name, ".nv.info") == 0) read_notes(cubin, sections, section, kernel, resources);
         if (strncmp(name, SHARED_PREFIX, strlen(SHARED_PREFIX)) == 0 &&
-            strcmp(name + strlen(SHARED_PREFIX), kernel) == 0 &&
-            section->sh_size >= SHARED_RESERVED) {
-            resources->shared_bytes = section->sh_size - SHARED_RESERVED;
+            strcmp(name + strlen(SHARED_PREFIX), kernel) == 0 && section->sh_size >= reserved) {
+            resources->shared_bytes = section->sh_size - reserved;
         }
     }
 }

@@ -8,6 +8,7 @@
 typedef struct Image {
     const char *start;
     size_t bytes;
+    int architecture; // 90 for sm_90.
 } Image;
 
 typedef enum ImageKind { PTX_IMAGE = 1, CUBIN_IMAGE = 2 } ImageKind;
@@ -17,7 +18,7 @@ Image find_image(const void *fatbin, ImageKind kind);
 
 // What ptxas has made of a kernel.
 typedef struct Resources {
-    int registers;
+    int architecture, registers;
     size_t shared_bytes, local_bytes;
 } Resources;
 

@@ -47,8 +47,8 @@ struct cudaFuncAttributes attributes_of(const Kernel *kernel) {
         .maxThreadsPerBlock =
             least(threads_by_registers(kernel), bound ? (int)bound : MAX_BLOCK_THREADS),
         .numRegs = kernel->resources.registers,
-        .ptxVersion = ARCHITECTURE,
-        .binaryVersion = ARCHITECTURE,
+        .ptxVersion = kernel->resources.architecture,
+        .binaryVersion = kernel->resources.architecture,
         .maxDynamicSharedSizeBytes = (int)kernel->dynamic_shared_limit,
         .preferredShmemCarveout = kernel->carveout};
 }

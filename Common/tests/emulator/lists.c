@@ -1,6 +1,6 @@
 // Seeded property tests of how cuemu splits the values of options.
 #include "driver/lists.h"
-#include "harness/random.h"
+#include "base/random.h"
 
 #include <stdio.h>
 #include <string.h>

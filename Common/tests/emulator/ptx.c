@@ -1,8 +1,8 @@
 // Seeded property tests of the PTX parser, and of the order that it gives a function's code.
 #include "ptx/ptx.h"
 #include "base/arrays.h"
+#include "base/random.h"
 #include "base/words.h"
-#include "harness/random.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -35,7 +35,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "vector-multiply",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^26",

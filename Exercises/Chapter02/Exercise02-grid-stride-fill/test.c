@@ -62,7 +62,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "grid-stride-fill",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^24",

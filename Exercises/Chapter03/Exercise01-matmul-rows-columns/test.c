@@ -1,5 +1,5 @@
-// The driver of matmul-rows-columns: its steps, on the problem in harness/matrix_product.c.
-#include "harness/matrix_product.h"
+// The driver of matmul-rows-columns: its steps, on the problem in problems/matrix_product.c.
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef ProductLauncher Launcher;
@@ -12,7 +12,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "matmul-rows-columns",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "MxNxK",
     .gpu_size = "600x500x300",

@@ -1,5 +1,5 @@
 // The same job by cuBLAS, which chooses its own block size.
-#include "harness/blas.cuh"
+#include "blas.cuh"
 #include "solution.h"
 
 // cuBLAS reads a matrix column by column, so it sees A as n x m, and is told to transpose that.

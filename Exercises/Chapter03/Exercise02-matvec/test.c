@@ -1,5 +1,5 @@
 // The driver of matvec: the problem, its reference and its steps.
-#include "harness/matrix_product.h"
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef void Launcher(const float *a, const float *x, float *y, int m, int n, int block);
@@ -42,7 +42,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "matvec",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "MxN",
     .gpu_size = "8192x8192",

@@ -1,5 +1,5 @@
-// The driver of matmul: its steps, on the problem in harness/matrix_product.c.
-#include "harness/matrix_product.h"
+// The driver of matmul: its steps, on the problem in problems/matrix_product.c.
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef ProductLauncher Launcher;
@@ -13,7 +13,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "matmul",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "MxNxK",
     .gpu_size = "3000x2500x2100",

@@ -1,5 +1,5 @@
 // The driver of grayscale: the problem, its reference and its steps.
-#include "formats/picture.h"
+#include "problems/picture.h"
 #include "solution.h"
 
 typedef void Launcher(const uint8_t *rgb, uint8_t *gray, size_t width, size_t height, dim3 block);
@@ -51,7 +51,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "grayscale",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "WxH",
     .gpu_size = "8192x8192",
@@ -69,6 +69,7 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = picture_load,
+    .picture = "png",
     .vet_output = picture_vet_output,
     .save = picture_save,
 };

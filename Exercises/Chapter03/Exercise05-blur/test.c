@@ -1,5 +1,5 @@
 // The driver of blur: the problem, its reference and its steps.
-#include "formats/picture.h"
+#include "problems/picture.h"
 #include "solution.h"
 
 #include <limits.h>
@@ -73,7 +73,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "blur",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "WxH",
     .gpu_size = "8192x8192",
@@ -96,6 +96,7 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = picture_load,
+    .picture = "png",
     .vet_output = picture_vet_output,
     .save = picture_save,
 };

@@ -1,5 +1,5 @@
 // The driver of occupancy: the problem, its reference, its steps, and each one's occupancy.
-#include "harness/explain/occupancy.h"
+#include "base/gpus.h"
 #include "harness/harness.h"
 #include "solution.h"
 #include "utils.cuh"
@@ -67,7 +67,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "occupancy",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^26",

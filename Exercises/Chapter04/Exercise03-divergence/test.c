@@ -35,7 +35,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "divergence",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .unit = "Gop/s",
     .size_form = "N",

@@ -1,5 +1,5 @@
-// The driver of tiled-matmul: its steps, on the problem in harness/matrix_product.c.
-#include "harness/matrix_product.h"
+// The driver of tiled-matmul: its steps, on the problem in problems/matrix_product.c.
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef ProductLauncher Launcher;
@@ -10,7 +10,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "tiled-matmul",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "MxNxK",
     .gpu_size = "3000x2500x2100",

@@ -72,7 +72,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "nbody",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .unit = "Gpairs/s",
     .size_form = "N",
@@ -93,6 +93,7 @@ const Exercise exercise = {
     .prepare = prepare,
     .reference = reference,
     .launch = launch,
+    .picture = "png",
     .vet_output = image_vet_output,
     .save = save,
 };

@@ -1,4 +1,5 @@
 // Beyond the book: a pair costs ten arithmetic instructions, and almost nothing else is issued.
+#include "inverse_root.cuh"
 #include "solution.h"
 #include "utils.cuh"
 
@@ -7,12 +8,6 @@ enum {
     TILE = 1024, // Bodies whose pull one block adds.
     UNROLL = 16
 };
-
-// rsqrtf spends three more instructions on denormal arguments, which the softening rules out.
-static __device__ float inverse_root(float x) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-}
 
 // A block takes a patch of the n x n pairs: some bodies (grid x) and one tile of others (grid y).
 // Thousands of short blocks keep every SM busy to the end, where a few long ones would not.

@@ -1,5 +1,5 @@
 // The same job by cuBLAS, whose geam computes alpha * op(A) + beta * B.
-#include "harness/blas.cuh"
+#include "blas.cuh"
 #include "solution.h"
 
 // cuBLAS reads matrices column by column: to it, `in` is width x height and `out` height x width.

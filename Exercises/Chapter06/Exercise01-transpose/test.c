@@ -44,7 +44,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "transpose",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "WxH",
     .gpu_size = "8192x8192",

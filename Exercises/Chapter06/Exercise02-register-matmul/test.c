@@ -1,5 +1,5 @@
-// The driver of register-matmul: its steps, on the problem in harness/matrix_product.c.
-#include "harness/matrix_product.h"
+// The driver of register-matmul: its steps, on the problem in problems/matrix_product.c.
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef ProductLauncher Launcher;
@@ -17,7 +17,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "register-matmul",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "MxNxK",
     .gpu_size = "4096x4096x4096",

@@ -1,5 +1,5 @@
 // The same job by cuBLAS: factors in bfloat16, and sums and result in float.
-#include "harness/blas.cuh"
+#include "blas.cuh"
 #include "solution.h"
 
 // cuBLAS reads a matrix column by column, so it is asked for the transpose: C' = B' A'.

@@ -1,6 +1,6 @@
-// The driver of tensor-matmul: its steps, on the problem in harness/matrix_product.c.
-#include "harness/matrix_product.h"
-#include "harness/probes.h"
+// The driver of tensor-matmul: its steps, on the problem in problems/matrix_product.c.
+#include "harness/harness.h"
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 typedef Bfloat16ProductLauncher Launcher;
@@ -25,7 +25,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "tensor-matmul",
+    .topic = TOPIC,
     .bound = TENSOR_BOUND,
     .size_form = "MxNxK",
     .gpu_size = "4096x4096x4096",

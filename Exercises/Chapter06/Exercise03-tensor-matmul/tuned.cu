@@ -1,9 +1,9 @@
 // Beyond the book: the path for every GPU with bfloat16, and the choice between it and Hopper's.
 #include "fragments.cuh"
-#include "harness/workspace.h"
 #include "solution.h"
 #include "tuned.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 enum { TILE = 128, THREADS = 128 };
 

@@ -1,5 +1,5 @@
 // The driver of convolution: the problem, its filters, its reference and its steps.
-#include "formats/picture.h"
+#include "problems/picture.h"
 #include "solution.h"
 
 #include <math.h>
@@ -74,7 +74,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "convolution",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "WxH",
     .gpu_size = "8192x8192",
@@ -102,6 +102,7 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = picture_load,
+    .picture = "png",
     .vet_output = picture_vet_output,
     .save = picture_save,
 };

@@ -70,7 +70,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "stencil",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "XxYxZ",
     .gpu_size = "512x512x512",

@@ -1,5 +1,5 @@
 // The driver of histogram: the problem, its reference and its steps.
-#include "harness/file.h"
+#include "base/file.h"
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -58,7 +58,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "histogram",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^28",

@@ -1,7 +1,7 @@
 // CUB's selection, which also keeps the values in order and chooses its own block size.
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 #include <cub/device/device_select.cuh>
 

@@ -43,7 +43,7 @@ static void launch(const Job *job, AnyLauncher launcher) {
     // The steps that promise the order of the input are held to it.
     const char *step = job->step->name;
     kept->any_order = strcmp(step, "two-pass") != 0 && strcmp(step, "stable") != 0 &&
-                      strcmp(step, "library") != 0;
+                      job->step->kind != LIBRARY_STEP;
     ((Launcher *)launcher)(in->device, kept->device, count->device, (int)job->size[0],
                            job->block.x);
 }
@@ -56,7 +56,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "filter",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^24",

@@ -1,7 +1,7 @@
 // The same job by CUB, which also looks back in a single pass, and chooses its own block size.
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 #include <cub/device/device_scan.cuh>
 

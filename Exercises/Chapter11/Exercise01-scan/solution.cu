@@ -2,6 +2,7 @@
 // and the last two change how a tile learns the sum of everything before it.
 #include "solution.h"
 #include "utils.cuh"
+#include "warp_scan.cuh"
 
 // Scans each tile on its own, and leaves the tile's total in sums[blockIdx.x]. `in` may be `out`.
 typedef void TileKernel(const unsigned *in, unsigned *out, unsigned *sums, size_t n);
@@ -79,26 +80,16 @@ void scan_brent_kung(const unsigned *in, unsigned *out, unsigned *sums, size_t n
     scan_in_levels(brent_kung, 2 * block, 2 * sizeof(unsigned) * block, in, out, sums, n, block);
 }
 
-// Kogge-Stone in a warp's registers. A shuffle reads before anyone writes, so it needs no barrier.
-static __device__ unsigned warp_scan(unsigned value) {
-#pragma unroll
-    for (unsigned stride = 1; stride < 32; stride *= 2) {
-        unsigned left = __shfl_up_sync(0xffffffffu, value, stride);
-        if (threadIdx.x % 32 >= stride) value += left;
-    }
-    return value;
-}
-
 // The sum of `value` over this thread and those before it. The block must be of whole warps, and
 // two calls need a barrier between them.
 static __device__ unsigned block_scan(unsigned value) {
     __shared__ unsigned warp_sums[32];
     unsigned t = threadIdx.x;
 
-    value = warp_scan(value);
+    value = scan_warp(value);
     if (t % 32 == 31) warp_sums[t / 32] = value;
     __syncthreads();
-    if (t < 32) warp_sums[t] = warp_scan(t < blockDim.x / 32 ? warp_sums[t] : 0);
+    if (t < 32) warp_sums[t] = scan_warp(t < blockDim.x / 32 ? warp_sums[t] : 0);
     __syncthreads();
     return t < 32 ? value : value + warp_sums[t / 32 - 1];
 }
@@ -234,7 +225,7 @@ static __device__ unsigned sum_before(volatile Status *statuses, int number, uns
         while (status >> 32 == NOTHING_YET) status = statuses[other];
         finished = __ballot_sync(0xffffffffu, status >> 32 == RUNNING_TOTAL);
         int last_lane = finished != 0 ? __ffs((int)finished) - 1 : 31;
-        before += __shfl_sync(0xffffffffu, warp_scan((unsigned)status), last_lane);
+        before += __shfl_sync(0xffffffffu, scan_warp((unsigned)status), last_lane);
     }
     if (lane == 0) statuses[number] = status_of(RUNNING_TOTAL, before + total);
     return before;

@@ -1,8 +1,8 @@
 // The same job by CUB, which chooses its own block size. Its manual does not promise a stable
 // merge, but its code gives ties to the first array, and it is checked like every other step.
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 struct ByKey {
     __host__ __device__ bool operator()(unsigned left, unsigned right) const {

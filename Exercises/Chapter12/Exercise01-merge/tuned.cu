@@ -1,6 +1,6 @@
 // Beyond the book: all searches in global memory first, then one tile a block and no more waiting.
-#include "harness/workspace.h"
 #include "solution.h"
+#include "workspace.h"
 
 // An odd share puts the lanes of a warp in different banks when they store their results.
 enum { THREADS = 512, SHARE = 15, TILE = THREADS * SHARE };

@@ -3,6 +3,7 @@
 #define RADIX_SORT_SCAN_CUH
 
 #include "utils.cuh"
+#include "warp_scan.cuh"
 
 #include <stdint.h>
 
@@ -13,11 +14,7 @@ static __device__ unsigned sum_before(unsigned value, unsigned *total) {
     unsigned lane = threadIdx.x % 32;
     unsigned warp = threadIdx.x / 32;
 
-    unsigned sum = value;
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-        unsigned earlier = __shfl_up_sync(0xffffffffu, sum, distance);
-        if (lane >= distance) sum += earlier;
-    }
+    unsigned sum = scan_warp(value);
     if (lane == 31) warp_totals[warp] = sum;
     __syncthreads();
 

@@ -1,8 +1,9 @@
 // Beyond the book: four passes of 8 bits, each of which reads and writes every key once.
 // The method is Adinets and Merrill's Onesweep (2022).
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "warp_scan.cuh"
+#include "workspace.h"
 
 enum { PASSES = 4, DIGITS = 256 };
 enum {
@@ -66,12 +67,7 @@ __global__ void count_digits(const uint32_t *__restrict__ keys, size_t n, Board 
 static __device__ unsigned sum_below(unsigned value) {
     __shared__ unsigned warp_sums[WARPS];
     int t = threadIdx.x;
-    unsigned sum = value;
-#pragma unroll
-    for (int distance = 1; distance < 32; distance *= 2) {
-        unsigned other = __shfl_up_sync(0xffffffffu, sum, distance);
-        if (t % 32 >= distance) sum += other;
-    }
+    unsigned sum = scan_warp(value);
     if (t % 32 == 31) warp_sums[t / 32] = sum;
     __syncthreads();
 #pragma unroll

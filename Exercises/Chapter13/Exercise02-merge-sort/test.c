@@ -1,5 +1,5 @@
-// The driver of merge-sort: its steps. The problem and its reference are in harness/sorting.c.
-#include "harness/sorting.h"
+// The driver of merge-sort: its steps. The problem and its reference are in problems/sorting.c.
+#include "problems/sorting.h"
 #include "solution.h"
 
 typedef SortLauncher Launcher;
@@ -12,7 +12,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "merge-sort",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^26",

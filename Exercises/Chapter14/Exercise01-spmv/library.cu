@@ -1,7 +1,7 @@
 // The same job by cuSPARSE, on the CSR arrays. It chooses its own block size.
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 #include <cusparse.h>
 

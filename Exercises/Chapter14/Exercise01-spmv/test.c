@@ -1,6 +1,6 @@
 // The driver of spmv: the problem, its reference and its steps.
+#include "base/file.h"
 #include "examples.h"
-#include "formats/vector_file.h"
 #include "layouts.h"
 
 #include <limits.h>
@@ -80,7 +80,9 @@ static void launch(const Job *job, AnyLauncher launcher) {
 }
 
 static void save(Job *job, const char *path) {
-    vector_write(path, y->got.f32, job->size[0]);
+    FILE *file = begin_output(path); // Nine digits read back as the same float.
+    for (size_t i = 0; i < job->size[0]; i++) fprintf(file, "%.9g\n", y->got.f32[i]);
+    finish_output();
 }
 
 static Text budget(const Job *job, const Usage *usage) {
@@ -88,7 +90,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "spmv",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^21",
@@ -115,6 +117,6 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = load,
-    .vet_output = vector_vet_output,
+    .vet_output = vet_output_file,
     .save = save,
 };

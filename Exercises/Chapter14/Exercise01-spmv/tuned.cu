@@ -1,8 +1,8 @@
 // Beyond the book: CSR with the same work for every block, however long or short the rows are.
 // The work is a list of items: each row's entries, and then one item for the end of that row.
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 // A tile is a little smaller than the window that its block loads, which starts at a cache line.
 enum { THREADS = 256, SHARE = 6, WINDOW = THREADS * SHARE, LINE = 32, TILE = WINDOW - LINE };

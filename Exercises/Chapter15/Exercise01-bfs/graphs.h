@@ -3,7 +3,7 @@
 #define BFS_GRAPHS_H
 
 #include "formats/edge_list.h"
-#include "harness/random.h"
+#include "harness/harness.h"
 
 enum { GRID_DEGREE = 4, POWER_LAW_DEGREE = 16 };
 

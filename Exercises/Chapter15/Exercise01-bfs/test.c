@@ -1,7 +1,8 @@
 // The driver of bfs: the problem, its reference and its steps.
+#include "base/arguments.h"
+#include "base/file.h"
 #include "formats/edge_list.h"
 #include "graphs.h"
-#include "harness/arguments.h"
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -101,7 +102,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "bfs",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .unit = "Gedges/s",
     .size_form = "N",
@@ -129,6 +130,6 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = load,
-    .vet_output = levels_vet_output,
+    .vet_output = vet_output_file,
     .save = save,
 };

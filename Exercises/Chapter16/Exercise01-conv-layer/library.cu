@@ -1,9 +1,9 @@
 // The same job by cuDNN 8 or later, where it is installed, with its fastest algorithm in FP32.
 #ifdef HAVE_CUDNN
 
-#include "harness/workspace.h"
 #include "solution.h"
 #include "utils.cuh"
+#include "workspace.h"
 
 #include <cudnn.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The driver of conv-layer: the problem, its reference and its steps.
-#include "harness/matrix_product.h"
+#include "problems/matrix_product.h"
 #include "solution.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static Layer layer;
 // FFT, which costs it a digit or so: it gets a quarter of the error that TF32 would make.
 static double tolerance(const Job *job, size_t index) {
     (void)index;
-    if (strcmp(job->step->name, "library") == 0) return 2048 * ROUNDOFF * sqrt(terms_of(layer));
+    if (job->step->kind == LIBRARY_STEP) return 2048 * ROUNDOFF * sqrt(terms_of(layer));
     return dot_product_tolerance((size_t)terms_of(layer));
 }
 
@@ -87,7 +87,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "conv-layer",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "WxH",
     .gpu_size = "64x64",

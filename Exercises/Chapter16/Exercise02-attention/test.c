@@ -109,7 +109,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "attention",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .size_form = "N",
     .gpu_size = "4096",

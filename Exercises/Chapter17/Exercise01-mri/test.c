@@ -93,7 +93,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "mri",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .unit = "Gpairs/s",
     .size_form = "VOXELSxSAMPLES",
@@ -116,6 +116,7 @@ const Exercise exercise = {
     .prepare = prepare,
     .reference = reference,
     .launch = launch,
+    .picture = "png",
     .vet_output = image_vet_output,
     .save = reconstruct_phantom,
     .remark = remark,

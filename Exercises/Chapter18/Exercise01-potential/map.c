@@ -1,4 +1,5 @@
 #include "map.h"
+#include "base/file.h"
 #include "formats/image.h"
 #include "formats/lines.h"
 
@@ -83,7 +84,7 @@ static bool has_extension(const char *path, const char *extension) {
 
 void map_vet_output(const char *path) {
     if (has_extension(path, ".dx")) {
-        opendx_vet_output(path);
+        vet_output_file(path);
     } else if (has_extension(path, ".png")) {
         image_vet_output(path);
     } else {

@@ -4,7 +4,7 @@
 
 #include "formats/opendx.h"
 #include "formats/pqr.h"
-#include "harness/random.h"
+#include "harness/harness.h"
 
 #include <stdbool.h>
 

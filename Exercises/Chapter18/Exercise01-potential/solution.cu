@@ -1,4 +1,5 @@
 // The potential ladder: five ways to take every pair of an atom and a point, and one to avoid it.
+#include "inverse_root.cuh"
 #include "solution.h"
 #include "utils.cuh"
 
@@ -7,12 +8,6 @@ enum {
     OWNED = 8,    // Points per thread in the coarsened steps.
     SCAN_BLOCK = 256
 };
-
-// rsqrtf spends three more instructions on denormal arguments, which the softening rules out.
-static __device__ float inverse_root(float x) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-}
 
 static size_t points_of(Grid grid) {
     return (size_t)grid.nx * grid.ny * grid.nz;

@@ -99,7 +99,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "potential",
+    .topic = TOPIC,
     .bound = RSQRT_BOUND,
     .unit = "Gpairs/s",
     .size_form = "N",
@@ -126,6 +126,7 @@ const Exercise exercise = {
     .reference = reference,
     .launch = launch,
     .load = load,
+    .picture = "png",
     .vet_output = map_vet_output,
     .save = save,
     .remark = remark,

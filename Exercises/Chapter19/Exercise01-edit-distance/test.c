@@ -67,7 +67,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "edit-distance",
+    .topic = TOPIC,
     .bound = COMPUTE_BOUND,
     .unit = "Gcells/s",
     .size_form = "MxN",

@@ -12,10 +12,10 @@ static const struct {
                      [SOLVED] = {"kernel", "#e69f00"},
                      [DOWNLOADED] = {"download", "#009e73"}};
 
-static Svg svg;
+static FILE *svg;
 
 static void put(Text element) {
-    svg_put(&svg, element.chars);
+    fputs(element.chars, svg);
 }
 
 static void label(double x, int y, const char *style, const char *words) {
@@ -82,6 +82,7 @@ void timeline_save(const char *path, const Job *job, const Timeline *timelines, 
         end = fmax(end, end_of(&timelines[i]));
         bottom += HEADING + timelines[i].streams * ROW;
     }
+    svg = begin_output(path);
     put(text("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-size='13' "
              "font-family='sans-serif' fill='#222'>\n"
              "<rect width='100%%' height='100%%' fill='white'/>\n",
@@ -90,5 +91,5 @@ void timeline_save(const char *path, const Job *job, const Timeline *timelines, 
     draw_axis(end, bottom, job->emulated);
     for (int i = 0, top = TOP; i < count; top += HEADING + timelines[i++].streams * ROW)
         draw_timeline(&timelines[i], top, SPAN / end);
-    svg_write(&svg, path);
+    svg_finish(svg);
 }

@@ -93,7 +93,7 @@ static Text budget(const Job *job, const Usage *usage) {
 #define STEP(title, function) .name = (title), .launcher = LAUNCHER(function), .on_host = true
 
 const Exercise exercise = {
-    .topic = "streams",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^25",
@@ -116,6 +116,7 @@ const Exercise exercise = {
     .launch = launch,
     .own_time = own_time,
     .survey = survey,
-    .vet_output = svg_vet_output,
+    .picture = "svg",
+    .vet_output = vet_svg_file,
     .save = save,
 };

@@ -1,7 +1,8 @@
 // Starts mpirun so that MPICH and Open MPI behave alike on one machine.
 #define _DEFAULT_SOURCE
 #ifndef _WIN32
-#include "harness/arguments.h"
+#include "base/arguments.h"
+#include "harness/harness.h"
 #include "team.h"
 
 #include <fcntl.h>
@@ -71,7 +72,7 @@ int start_mpirun(int ranks, const char *folder, int log) {
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    execlp(name.chars, name.chars, "-n", count.chars, driver_path(), "worker", where.chars,
+    execlp(name.chars, name.chars, "-n", count.chars, program_path(), "worker", where.chars,
            device.chars, (char *)NULL);
     perror(name.chars);
     _exit(EXIT_FAILURE);

@@ -1,7 +1,8 @@
 // A rank: takes a GPU, and for each order sets up its slab, then runs and times the step.
 #define _DEFAULT_SOURCE
 #ifdef HAVE_MPI
-#include "harness/options.h"
+#include "base/arguments.h"
+#include "harness/harness.h"
 #include "team.h"
 #include "utils.cuh"
 

@@ -1,5 +1,5 @@
 // The driver of mpi-stencil: the problem, its reference and its steps.
-#include "harness/options.h"
+#include "harness/harness.h"
 #include "team.h"
 #include "utils.cuh"
 
@@ -96,7 +96,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "mpi-stencil",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "XxYxZ",
     .gpu_size = "256x256x512",
@@ -125,7 +125,7 @@ const Exercise exercise = {
              .cannot = cannot},
             {.name = "nccl",
 #ifdef HAVE_NCCL
-             WITH_MPI(.launcher = GPU_LAUNCHER(sweeps_nccl)),
+             WITH_MPI(.launcher = LAUNCHER(sweeps_nccl)),
 #else
              WITH_MPI(.missing = "needs a GPU and NCCL: apt install libnccl-dev"),
 #endif

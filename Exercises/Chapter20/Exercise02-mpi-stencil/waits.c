@@ -3,7 +3,8 @@
 // (MPICH would spin, and starve its neighbour), a deadlock ends, and the checker sees the buffers.
 #define _DEFAULT_SOURCE
 #ifdef HAVE_MPI
-#include "harness/arguments.h"
+#include "base/arguments.h"
+#include "harness/harness.h"
 #include "team.h"
 
 #include <sched.h>

@@ -90,7 +90,7 @@ static Text too_many_children(const Job *job) {
 // The first curves, each through at most MOST_CORNERS of its points.
 static void save(Job *job, const char *path) {
     enum { MOST_CURVES = 512, MOST_CORNERS = 64 };
-    Svg svg = {0};
+    FILE *svg = svg_begin(path);
     for (size_t c = 0; c < job->size[0] && c < MOST_CURVES; c++) {
         size_t start = (size_t)starts->host.i32[c];
         size_t count = (size_t)starts->host.i32[c + 1] - start;
@@ -99,11 +99,11 @@ static void save(Job *job, const char *path) {
         for (size_t i = 0; i < corners; i++) {
             size_t point = start + i * (count - 1) / (corners - 1);
             memcpy(&xy[2 * i], &points->got.f32[2 * point], 2 * sizeof(float));
-            svg_dot(&svg, xy[2 * i], xy[2 * i + 1], "#c2410c");
+            svg_dot(svg, xy[2 * i], xy[2 * i + 1], "#c2410c");
         }
-        svg_line(&svg, xy, corners, "#1d4ed8");
+        svg_line(svg, xy, corners, "#1d4ed8");
     }
-    svg_write(&svg, path);
+    svg_finish(svg);
 }
 
 static Text budget(const Job *job, const Usage *usage) {
@@ -111,7 +111,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "bezier",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "4096",
@@ -137,6 +137,7 @@ const Exercise exercise = {
     .prepare = prepare,
     .reference = reference,
     .launch = launch,
-    .vet_output = svg_vet_output,
+    .picture = "svg",
+    .vet_output = vet_svg_file,
     .save = save,
 };

@@ -6,7 +6,7 @@ enum { MOST_DOTS = 20000 };
 
 static const char LINES[] = "#1d4ed8";
 
-static void draw_cuts(Svg *svg, const bool *is_cut, unsigned code, float x, float y, float side) {
+static void draw_cuts(FILE *svg, const bool *is_cut, unsigned code, float x, float y, float side) {
     if (code >= 1u << 2 * DEEPEST || !is_cut[code]) return;
     float half = side / 2;
     svg_line(svg, (float[]){x, y + half, x + side, y + half}, 2, LINES);
@@ -18,14 +18,14 @@ static void draw_cuts(Svg *svg, const bool *is_cut, unsigned code, float x, floa
 void draw_tree(const char *path, const uint32_t *points, const uint32_t *leaves, size_t count) {
     static bool is_cut[1 << 2 * DEEPEST];
     memset(is_cut, 0, sizeof is_cut);
-    Svg svg = {0};
+    FILE *svg = svg_begin(path);
     for (size_t i = 0; i < count; i++) {
         for (uint32_t code = leaves[i] / 4; code > 0; code /= 4) is_cut[code] = true;
         if (i >= MOST_DOTS) continue;
-        svg_dot(&svg, (float)(points[i] >> 16) / 65536, (float)(points[i] & 0xffff) / 65536,
+        svg_dot(svg, (float)(points[i] >> 16) / 65536, (float)(points[i] & 0xffff) / 65536,
                 "#c2410c");
     }
-    svg_line(&svg, (float[]){0, 0, 1, 0, 1, 1, 0, 1, 0, 0}, 5, LINES);
-    draw_cuts(&svg, is_cut, 1, 0, 0, 1);
-    svg_write(&svg, path);
+    svg_line(svg, (float[]){0, 0, 1, 0, 1, 1, 0, 1, 0, 0}, 5, LINES);
+    draw_cuts(svg, is_cut, 1, 0, 0, 1);
+    svg_finish(svg);
 }

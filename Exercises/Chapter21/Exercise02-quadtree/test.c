@@ -99,7 +99,7 @@ static Text budget(const Job *job, const Usage *usage) {
 }
 
 const Exercise exercise = {
-    .topic = "quadtree",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "262144",
@@ -124,6 +124,7 @@ const Exercise exercise = {
     .prepare = prepare,
     .reference = reference,
     .launch = launch,
-    .vet_output = svg_vet_output,
+    .picture = "svg",
+    .vet_output = vet_svg_file,
     .save = save,
 };

@@ -1,5 +1,5 @@
 // The driver of host-memory: the problem, its reference and its steps.
-#include "harness/options.h"
+#include "harness/harness.h"
 #include "kinds.h"
 #include "solution.h"
 #include "timer.h"
@@ -89,7 +89,7 @@ static Text budget(const Job *job, const Usage *usage) {
 #define STEP(title, function) .name = (title), .launcher = LAUNCHER(function), .on_host = true
 
 const Exercise exercise = {
-    .topic = "host-memory",
+    .topic = TOPIC,
     .bound = MEMORY_BOUND,
     .size_form = "N",
     .gpu_size = "2^23",

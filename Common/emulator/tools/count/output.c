@@ -29,6 +29,7 @@ static void describe(const Launch *launch, CuemuLaunchCounts *counts) {
     counts->last_line = kernel->function->last_line;
     memcpy(counts->grid, &launch->grid, sizeof counts->grid);
     memcpy(counts->block, &launch->block, sizeof counts->block);
+    counts->registers = (uint64_t)kernel->resources.registers;
     counts->static_shared = kernel->resources.shared_bytes;
     counts->dynamic_shared = launch->dynamic_shared;
 }

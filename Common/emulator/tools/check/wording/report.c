@@ -1,4 +1,5 @@
 // The layout of a report. Its first line is like a compiler's, so that editors can go to it.
+#include "base/json.h"
 #include "wording.h"
 
 #include <stdlib.h>
@@ -60,6 +61,7 @@ void print_finding(const Finding *finding) {
     fclose(file);
     fflush(stdout);
     fputs(text, stderr);
+    record(kind_of(finding->cause) == LEAK ? "warning" : "error", "report", text);
     free(text);
 }
 

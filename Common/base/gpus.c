@@ -1,0 +1,61 @@
+#include "gpus.h"
+#include "arrays.h"
+#include "words.h"
+
+#include <limits.h>
+
+static const Architecture ARCHITECTURES[] = {
+    {35, 2048, 16, 48, 65536},   {37, 2048, 16, 112, 131072}, {50, 2048, 32, 64, 65536},
+    {52, 2048, 32, 96, 65536},   {53, 2048, 32, 64, 65536},   {60, 2048, 32, 64, 65536},
+    {61, 2048, 32, 96, 65536},   {62, 2048, 32, 64, 65536},   {70, 2048, 32, 96, 65536},
+    {72, 2048, 32, 96, 65536},   {75, 1024, 16, 64, 65536},   {80, 2048, 32, 164, 65536},
+    {86, 1536, 16, 100, 65536},  {87, 1536, 16, 164, 65536},  {88, 1536, 16, 100, 65536},
+    {89, 1536, 24, 100, 65536},  {90, 2048, 32, 228, 65536},  {100, 2048, 32, 228, 65536},
+    {103, 2048, 32, 228, 65536}, {110, 1536, 24, 228, 65536}, {120, 1536, 24, 100, 65536},
+    {121, 1536, 24, 100, 65536}};
+
+const char *const LIMIT_NAMES[] = {"threads", "blocks", "registers", "shared memory"};
+
+const Architecture *find_architecture(const char *name) {
+    Text names = {""};
+    for (size_t i = 0; i < COUNT_OF(ARCHITECTURES); i++) {
+        if (ARCHITECTURES[i].number == number_in(name)) return &ARCHITECTURES[i];
+        append(&names, " sm_%d", ARCHITECTURES[i].number);
+    }
+    refuse("ARCH=%s: the lab knows no such GPU; it knows%s", name, names.chars);
+}
+
+// A warp takes its registers 256 at a time, all from one of the SM's four parts (two on sm_60).
+static int blocks_by_registers(const Architecture *architecture, int warps, int registers) {
+    if (registers == 0) return INT_MAX;
+    int per_warp = (int)round_up((size_t)registers * 32, 256);
+    int block_limit = architecture->number == 53 || architecture->number == 62 ? 32768 : 65536;
+    if (per_warp * (int)round_up((size_t)warps, 4) > block_limit) return 0;
+    int parts = architecture->number == 60 ? 2 : 4;
+    return architecture->registers / parts / per_warp * parts / warps;
+}
+
+// From Ampere on, the system takes 1 KiB for each block.
+static int blocks_by_shared(const Architecture *architecture, size_t shared) {
+    size_t taken =
+        architecture->number >= 80 ? round_up(shared + 1024, 128) : round_up(shared, 256);
+    if (architecture->number < 70 && shared > 48 * 1024) return 0;
+    return taken ? (int)((size_t)architecture->shared_kib * 1024 / taken) : INT_MAX;
+}
+
+Occupancy occupancy_of(const Architecture *architecture, int threads, int registers,
+                       size_t shared) {
+    int warps = (threads + 31) / 32;
+    Occupancy occupancy = {.max_warps = architecture->threads / 32};
+    const int allowed[] = {[BY_THREADS] = occupancy.max_warps / warps,
+                           [BY_BLOCKS] = architecture->blocks,
+                           [BY_REGISTERS] = blocks_by_registers(architecture, warps, registers),
+                           [BY_SHARED] = blocks_by_shared(architecture, shared)};
+    for (Limit limit = BY_THREADS; limit <= BY_SHARED; limit++) {
+        if (allowed[limit] < allowed[occupancy.limit]) occupancy.limit = limit;
+    }
+    occupancy.blocks = allowed[occupancy.limit];
+    occupancy.warps = occupancy.blocks * warps;
+    occupancy.share = (double)occupancy.warps / occupancy.max_warps;
+    return occupancy;
+}

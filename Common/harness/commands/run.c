@@ -1,0 +1,100 @@
+// `make run`: checks and times every step on one job.
+#include "commands.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+// Whether it is a hand-written step for the exercise's own problem.
+static bool competes(const Step *step) {
+    return step->kind == HAND_WRITTEN_STEP && !step->on_host && !step->reference;
+}
+
+// Returns whether every step passed or was skipped.
+static bool climb(Job *job, const Options *options, Ladder *ladder) {
+    bool passed = true;
+    bool surveyed = false;
+    for (const Step *step = all_steps(); step < all_steps() + step_count(); step++) {
+        if (!step_is_chosen(options, step)) continue;
+        Result *result = &ladder->results[ladder->count++];
+        *result = try_step(job, step, CHECK_AND_TIME);
+        passed &= result->status != FAIL;
+        if (result->status != PASS) continue;
+        if (exercise.remark) exercise.remark(job, &ladder->remarks);
+        if (exercise.survey && !surveyed) exercise.survey(job, &ladder->remarks);
+        surveyed = true;
+        if (competes(step) && (!ladder->best || result->ms < ladder->best->ms)) {
+            ladder->best = result;
+        }
+    }
+    return passed;
+}
+
+// The top of the ladder writes the file: the last competing step that passed, if there is one.
+static bool save(Job *job, const Options *options, const Ladder *ladder) {
+    const Step *step = NULL;
+    for (const Result *result = ladder->results; result < ladder->results + ladder->count;
+         result++) {
+        if (result->status == PASS && (!step || competes(result->step))) step = result->step;
+    }
+    Result again = try_step(job, step, CHECK_TWICE);
+    if (again.status != PASS) {
+        print_failure(job, options, &again, "run");
+        return false;
+    }
+    exercise.save(job, options->output);
+    Text source = exercise.survey ? text("%s", "") : text(", from step %s", step->name);
+    fprintf(options->json ? stderr : stdout, "Wrote %s%s.\n", options->output, source.chars);
+    return true;
+}
+
+static const Result *first_with(const Ladder *ladder, Status status) {
+    for (int i = 0; i < ladder->count; i++) {
+        if (ladder->results[i].status == status) return &ladder->results[i];
+    }
+    return NULL;
+}
+
+static int run_job(const Options *options) {
+    static Ladder ladder;
+    ladder = (Ladder){.ceiling = NAN, .best_with_copies_ms = NAN};
+    Job job = job_from(options);
+    ladder.cpu_ms = job_open(&job, options);
+    if (!options->json) print_header(&job, options);
+    if (!EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
+    bool passed = climb(&job, options, &ladder);
+    if (!EMULATED && ladder.best && !device_is_lost()) {
+        ladder.best_with_copies_ms = ladder.best->ms + time_copies(&job, ladder.best->step);
+    }
+
+    if (options->json) print_json(&job, options, &ladder);
+    if (!options->json) print_table(&job, &ladder);
+    for (const Result *result = ladder.results; result < ladder.results + ladder.count; result++) {
+        if (result->status == FAIL) print_failure(&job, options, result, "run");
+    }
+    if (passed && !first_with(&ladder, PASS)) {
+        nothing_could_run(ladder.results[0].step, ladder.results[0].reason.chars);
+    }
+    if (options->output && !passed) fprintf(stderr, "%s was not written.\n", options->output);
+    if (options->output && passed) passed = save(&job, options, &ladder);
+    job_close(&job);
+    return !passed;
+}
+
+// A file is written from one case, the usual one unless CASE says otherwise.
+int command_run(const Options *options) {
+    int index = 0;
+    while (index < MAX_PARAMETERS && !(exercise.parameters[index].name &&
+                                       strcmp(exercise.parameters[index].name, "CASE") == 0))
+        index++;
+    if (index == MAX_PARAMETERS || argument("CASE") || options->input || options->output)
+        return run_job(options);
+    Options one = *options;
+    int status = 0;
+    for (int i = 0; i < choice_count(&exercise.parameters[index]) && !device_is_lost(); i++) {
+        if (i > 0 && !options->json) putchar('\n');
+        one.parameters[index] = i;
+        status |= run_job(&one);
+    }
+    return status;
+}

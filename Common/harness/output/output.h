@@ -1,0 +1,83 @@
+// How results are shown: to people, as JSON Lines, and as a picture.
+#ifndef PMPP_OUTPUT_H
+#define PMPP_OUTPUT_H
+
+#include "harness/core/core.h"
+#include "harness/core/counts.h"
+
+// table.c: presents the results of a run, as a table or as JSON Lines.
+// A figure that does not apply or was not measured is NaN.
+typedef struct Ladder {
+    Result results[MAX_STEPS];
+    int count;
+    double cpu_ms;
+    double ceiling;     // What bounds the exercise, a second.
+    const Result *best; // The fastest hand-written step that passed, or null.
+    double best_with_copies_ms;
+    Text remarks;
+} Ladder;
+
+void print_header(const Job *job, const Options *options);
+void print_table(const Job *job, const Ladder *ladder);
+void print_json(const Job *job, const Options *options, const Ladder *ladder);
+
+// "ok", "FAIL" or "skip", padded to five columns and coloured for a terminal.
+const char *status_word(Status status);
+// The width of a column of step names.
+int name_width(void);
+// Opens a result's JSON object and writes the fields that need no timing.
+void json_result(const Job *job, const Options *options, const Result *result);
+// The fields of a result's time and what follows from it.
+void json_figures(const Job *job, const Ladder *ladder, const Result *result);
+// The job's work a second in rate_unit(), or NaN.
+double rate_at(const Job *job, double ms);
+const char *rate_unit(void);
+// A bar that fills this share of so many columns.
+void print_bar(double share, int cells);
+// On stderr: what went wrong, and the command that repeats it.
+void print_failure(Job *job, const Options *options, const Result *result, const char *goal);
+
+// dump.c: shows a small failing case whole.
+// Prints the inputs, and each output as got and as expected, on stderr, if all fit on a screen.
+void dump_case(const Job *job);
+
+// chart.c: a sweep's settings and measurements, and their chart.
+enum { MAX_SETTINGS = 64 };
+
+typedef struct Point {
+    Text label; // The part of the setting that varies.
+    Result result;
+    double rate; // On a GPU.
+
+    // On the emulator, over the step's kernels.
+    double occupancy, idle, traffic, least_traffic;
+    const char *limit;
+} Point;
+
+// Prints one step's points. `by_size` says that they did different amounts of work.
+void print_chart(const Point *points, int count, bool by_size);
+
+// The point that leads every other by more than the two's noise together, or null.
+const Point *clear_best(const Point *points, int count);
+
+// findings.c: picks what probably costs a kernel most.
+typedef struct Finding {
+    double cost; // A rough guess, in units of one sector's transfer; 0 if nothing stands out.
+    Text sentence;
+    const CuemuLineCounts *line; // The one to draw, with a sample; null if no line touches memory.
+} Finding;
+
+Finding costliest_finding(const Kernel *kernel);
+
+// listing.c: a kernel's counts, beside its source or as JSON.
+void print_kernel(const Kernel *kernel);
+// The fields of a JSON object that the caller opens and closes.
+void json_kernel(const Kernel *kernel);
+// "sm_90, the installed GPU"
+Text describe_architecture(void);
+
+// picture.c. Of all the kernels offered, it shows the one with the costliest finding.
+void offer_for_picture(const Kernel *kernel);
+void write_picture(const char *path);
+
+#endif

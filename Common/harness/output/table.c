@@ -1,0 +1,217 @@
+#include "base/system.h"
+#include "output.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { BAR_CELLS = 20 };
+
+typedef struct Figures {
+    double rate, of_peak, vs_cpu, vs_library;
+} Figures;
+
+// A bound whose ceiling is not measured has no name.
+static const struct {
+    const char *name, *unit, *field;
+} ceilings[] = {[MEMORY_BOUND] = {"copy", "GB/s", "copy_rate"},
+                [COMPUTE_BOUND] = {"FMA", "GFLOP/s", "fma_rate"},
+                [RSQRT_BOUND] = {"rsqrt", "Grsqrt/s", "rsqrt_rate"},
+                [TENSOR_BOUND] = {NULL, "GFLOP/s", NULL}};
+
+const char *rate_unit(void) {
+    return exercise.unit ? exercise.unit : ceilings[exercise.bound].unit;
+}
+
+static double bounding_work(const Job *job) {
+    if (exercise.bound == RSQRT_BOUND) return job->work;
+    return exercise.bound == MEMORY_BOUND ? job->bytes : job->flops;
+}
+
+double rate_at(const Job *job, double ms) {
+    double work = exercise.unit ? job->work : bounding_work(job);
+    return work > 0 && ms > 0 ? work / ms * 1e-6 : NAN;
+}
+
+static Figures figures_of(const Job *job, const Ladder *ladder, const Result *result) {
+    Figures figures = {NAN, NAN, NAN, NAN};
+    if (EMULATED || !isfinite(rate_at(job, result->ms))) return figures;
+    if (!result->step->reference) {
+        figures.rate = rate_at(job, result->ms);
+        figures.of_peak = bounding_work(job) / (result->ms * 1e-3) / ladder->ceiling;
+    }
+    figures.vs_cpu = ladder->cpu_ms / result->ms;
+    for (const Result *other = ladder->results; other < ladder->results + ladder->count; other++) {
+        if (other->step->kind == LIBRARY_STEP) figures.vs_library = other->ms / result->ms;
+    }
+    return figures;
+}
+
+const char *status_word(Status status) {
+    static const char *const plain[] = {"skip ", "ok   ", "FAIL "};
+    static const char *const coloured[] = {"\033[33mskip\033[0m ", "\033[32mok\033[0m   ",
+                                           "\033[1;31mFAIL\033[0m "};
+    return (wants_colour() ? coloured : plain)[status];
+}
+
+int name_width(void) {
+    size_t width = 12;
+    for (int i = 0; i < step_count(); i++) {
+        if (strlen(all_steps()[i].name) > width) width = strlen(all_steps()[i].name);
+    }
+    return (int)width + 2;
+}
+
+void print_header(const Job *job, const Options *options) {
+    printf("%s: %s · %s · block %s\n\n", exercise.topic, job->title.chars,
+           describe_backend(options->device.chars).chars, block_text(job->block).chars);
+    fflush(stdout);
+}
+
+void print_bar(double share, int cells) {
+    static const char *const eighths[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    int left = (int)lround(fmin(share, 1.0) * cells * 8);
+    for (int cell = 0; cell < cells; cell++, left -= 8) {
+        fputs(eighths[left < 0 ? 0 : left > 8 ? 8 : left], stdout);
+    }
+}
+
+static void print_share(double share) {
+    fputs("   ", stdout);
+    print_bar(isfinite(share) ? share : 0.0, BAR_CELLS);
+    printf(" %4s", isfinite(share) ? text("%.0f%%", 100 * share).chars : "");
+}
+
+static void print_row(const Job *job, const Ladder *ladder, const Result *result) {
+    printf("%-*s %s", name_width(), result->step->name, status_word(result->status));
+    if (result->status != PASS) {
+        printf("  %s\n", result->status == SKIP ? result->reason.chars : "see below");
+        return;
+    }
+    printf(" %*s", EMULATED ? 12 : 8, rounded(result->ms).chars);
+    Figures figures = figures_of(job, ladder, result);
+    if (isfinite(figures.vs_cpu)) {
+        printf(" %9s", isfinite(figures.rate) ? rounded(figures.rate).chars : "");
+        if (ceilings[exercise.bound].name) print_share(figures.of_peak);
+        printf(" %8sx", rounded(figures.vs_cpu).chars);
+        if (isfinite(figures.vs_library))
+            printf(" %11.*fx", figures.vs_library < 0.1 ? 3 : 2, figures.vs_library);
+    }
+    putchar('\n');
+}
+
+static void print_columns(const Job *job, const Ladder *ladder) {
+    printf("%-*s check", name_width(), "step");
+    if (EMULATED) {
+        puts("  emulated ms");
+        return;
+    }
+    bool compared = ladder->best && isfinite(figures_of(job, ladder, ladder->best).vs_library);
+    const char *ceiling = ceilings[exercise.bound].name;
+    printf(" %8s %9s", "ms", rate_unit());
+    if (ceiling) printf("   %-*s", BAR_CELLS + 5, text("of %s rate", ceiling).chars);
+    printf(" %9s%s\n", "vs CPU", compared ? "   vs library" : "");
+}
+
+static Text sampling_note(const Job *job) {
+    for (const Buffer *output = job->buffers; output < job->buffers + job->buffer_count; output++) {
+        if (output->role != OUTPUT || sampled_share(output) == 1.0) continue;
+        return text("The reference is sampled: 1 row in %zu of %s is compared, the others must be "
+                    "finite, and the CPU time is scaled up.",
+                    output->row_stride, output->name);
+    }
+    return text("%s", "");
+}
+
+static void print_footer(const Job *job, const Ladder *ladder) {
+    printf("\nCPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
+    double cpu_rate = rate_at(job, ladder->cpu_ms);
+    if (isfinite(cpu_rate)) printf(", %s %s", rounded(cpu_rate).chars, rate_unit());
+    if (EMULATED) {
+        puts(". Emulated times say nothing about a GPU's speed.");
+    } else if (ceilings[exercise.bound].name) {
+        printf(". Measured %s rate: %.0f %s.\n", ceilings[exercise.bound].name,
+               ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
+    } else {
+        puts(". The tensor cores' peak is not measured, so no share of it is shown.");
+    }
+    if (ladder->best && isfinite(ladder->best_with_copies_ms)) {
+        printf("With copies to and from the device, %s takes %s ms: %sx the CPU's speed.\n",
+               ladder->best->step->name, rounded(ladder->best_with_copies_ms).chars,
+               rounded(ladder->cpu_ms / ladder->best_with_copies_ms).chars);
+    }
+    if (sampling_note(job).chars[0]) puts(sampling_note(job).chars);
+    for (const Result *result = ladder->results; result < ladder->results + ladder->count;
+         result++) {
+        const Step *step = result->step;
+        if (step->note && result->status == PASS) printf("%s: %s.\n", step->name, step->note);
+        if ((step->needs & OWN_BLOCK) && result->status == PASS && argument("BLOCK")) {
+            printf("%s: it has a block of its own, whatever BLOCK is.\n", step->name);
+        }
+    }
+    fputs(ladder->remarks.chars, stdout);
+}
+
+void print_failure(Job *job, const Options *options, const Result *result, const char *goal) {
+    job->step = result->step;
+    fflush(stdout);
+    fprintf(stderr, "\n%s, step %s, failed: %s\n  repeat it: %s\n", exercise.topic,
+            result->step->name, result->reason.chars, repeat_command(job, options, goal).chars);
+}
+
+void print_table(const Job *job, const Ladder *ladder) {
+    print_columns(job, ladder);
+    for (int i = 0; i < ladder->count; i++) print_row(job, ladder, &ladder->results[i]);
+    print_footer(job, ladder);
+}
+
+void json_result(const Job *job, const Options *options, const Result *result) {
+    static const char *const statuses[] = {"skip", "pass", "fail"};
+    json_row(exercise.topic, result->step->name, options->device.chars);
+    Text size = size_text(job->size);
+    Text block = block_text(job->block);
+    json_string("size", options->typed_size ? options->typed_size : size.chars);
+    json_string("block", options->typed_block ? options->typed_block : block.chars);
+    for (int i = 0; i < MAX_PARAMETERS; i++) {
+        const Parameter *parameter = &exercise.parameters[i];
+        if (!parameter_applies(parameter, options)) continue;
+        Text name = text("%s", parameter->name);
+        for (char *at = name.chars; *at; at++) *at = (char)tolower((unsigned char)*at);
+        if (choice_count(parameter)) {
+            json_string(name.chars, parameter->choices[job->parameters[i]]);
+        } else {
+            json_number(name.chars, job->parameters[i]);
+        }
+    }
+    json_string("status", statuses[result->status]);
+    if (result->status != PASS) json_string("reason", result->reason.chars);
+}
+
+void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
+    Figures figures = figures_of(job, ladder, result);
+    json_number("ms", result->ms);
+    if (!EMULATED && isfinite(result->ms)) json_number("noise", result->spread);
+    json_number("rate", figures.rate);
+    if (isfinite(figures.rate)) json_string("unit", rate_unit());
+    json_number("of_peak", figures.of_peak);
+    json_number("vs_cpu", figures.vs_cpu);
+    json_number("vs_library", figures.vs_library);
+    for (int i = 0; i < MAX_FACTS && job->facts[i].name; i++)
+        json_number(job->facts[i].name, job->facts[i].value);
+    json_number("bytes", job->bytes);
+    json_number("flops", job->flops);
+    const char *ceiling = ceilings[exercise.bound].field;
+    if (ceiling) json_number(ceiling, ladder->ceiling * 1e-9);
+    if (result == ladder->best) json_number("ms_with_copies", ladder->best_with_copies_ms);
+    if (result->step->note) json_string("note", result->step->note);
+    if (sampling_note(job).chars[0]) json_string("sampling", sampling_note(job).chars);
+}
+
+void print_json(const Job *job, const Options *options, const Ladder *ladder) {
+    for (int i = 0; i < ladder->count; i++) {
+        json_result(job, options, &ladder->results[i]);
+        json_figures(job, ladder, &ladder->results[i]);
+        json_end();
+    }
+}

@@ -1,0 +1,59 @@
+// The learner's file: which one it is, and its driver.
+#include "lab.h"
+
+Words bugs_of(const char *folder) {
+    Words bugs = files_like(rooted("%s/bugs", folder), "*.cu");
+    EACH_WORD (bug, bugs) *bug = before(*bug, ".cu");
+    return bugs;
+}
+
+Mine choose_mine(void) {
+    if (is_among_many()) {
+        refuse("make %s is for one exercise; name it with EX=%s", command_name(),
+               next_task() ? format(". Your next is: %s", next_task()) : "");
+    }
+    Mine mine = {*chosen_folders().items, "mine.cu", "starter.cu", NULL};
+    const char *topic = topic_of(mine.folder);
+    if (!exists(rooted("%s/starter.cu", mine.folder))) refuse("%s has no kernel to write", topic);
+    if (argument("BUG")) {
+        const char *bug = before(argument("BUG"), ".cu");
+        const char *bugs = joined(bugs_of(mine.folder), " ");
+        if (!is_among(bug, bugs)) refuse("BUG=%s: %s has no such bug; it has %s", bug, topic, bugs);
+        mine.name = format("mine-%s.cu", bug);
+        mine.starter = format("bugs/%s.cu", bug);
+    }
+    const char *here = format("%s/", realpath(".", NULL));
+    mine.path = rooted("%s/%s", mine.folder, mine.name);
+    if (starts_with(mine.path, here)) mine.path += strlen(here);
+    return mine;
+}
+
+// Where make has left what the learner's file is linked with, and the flags that it needs.
+static const char *built(Backend backend, const char *folder, const char *name) {
+    backend.tool = NULL;
+    return format("%s/%s/%s/%s", plainly(rooted("build")), variant_of(backend), folder, name);
+}
+
+bool compile_mine(Backend backend, const Mine *mine, const char *object, const char *log) {
+    Words flags = split(read_text(built(backend, mine->folder, "mine.compile")), " \n");
+    ADD(&flags, "-I", plainly(rooted("%s", mine->folder)));
+    if (backend.why_emulated) ADD(&flags, "--strict", "-Wall");
+    return compile(backend, mine->path, flags, object, log);
+}
+
+bool link_mine(Backend backend, const Mine *mine, const char *object, const char *program,
+               const char *log) {
+    // The harness has main, which calls for the driver, which calls for the rest.
+    const char *harness = built(backend, ".", "libharness.a");
+    Words more = WORDS(harness, built(backend, mine->folder, "practice.a"), harness, "-lm");
+    add_split(&more, read_text(built(backend, mine->folder, "mine.link")), " \n");
+    if (link_program(backend, object, more, program, log)) return true;
+    FILE *to = log ? fopen(log, "a") : stderr;
+    if (!to) return false;
+    fprintf(
+        to,
+        "%s must define %s exactly as solution.h declares it, and cannot call the book's steps.\n",
+        mine->name, fact_of(backend, mine->folder, "launcher"));
+    if (log) fclose(to);
+    return false;
+}

@@ -1,0 +1,253 @@
+// make try: takes the learner's file through the edge sizes, the checker, the counters and the GPU.
+#include "lab.h"
+
+#include <errno.h>
+#include <signal.h>
+
+// With any other variable, only some cases are tried.
+static const char HARMLESS[] =
+    "EX BUG WATCH BACKEND DEVICE ARCH FORMAT SEED CC CXX NVCC MPICC FLAGS "
+    "WERROR STEP";
+static const char LUCK[] = "it is right only by luck";
+
+typedef struct Attempt {
+    Mine mine;
+    Backend backend;      // The chosen one. The emulator comes first in any case.
+    const char *narrowed; // The variables that narrow it, or null.
+    FILE *out;            // For the lines that people read.
+    int jobs[2];          // What runs beside the first stage.
+    bool is_counted;      // False where the emulator lacks something that the file needs.
+} Attempt;
+
+static Backend emulator_with(const Attempt *attempt, const char *tool) {
+    const char *why = attempt->backend.why_emulated;
+    return (Backend){.why_emulated = why ? why : "first", .tool = tool};
+}
+
+static const char *program_of(const char *stage) {
+    return format("%s/%s", temporary_folder(), stage);
+}
+
+static Words command_of(Backend backend, const char *program, const char *goal) {
+    Words command = driver_command(backend, program, goal);
+    ADD(&command, "FORMAT=", "STEP=", "BRIEF=yes", backend.why_emulated ? "DEVICE=" : NULL);
+    return command;
+}
+
+// The stage's program is made from the object of another, or of its own.
+static bool make_program(const Attempt *attempt, Backend backend, const char *stage,
+                         const char *from) {
+    const char *object = format("%s.o", program_of(from));
+    begin_stage(stage);
+    return (!same(stage, from) || compile_mine(backend, &attempt->mine, object, log_of(stage))) &&
+           link_mine(backend, &attempt->mine, object, program_of(stage), log_of(stage));
+}
+
+// Shows how a stage went. Bad variables end the run.
+static bool passes(const Attempt *attempt, const char *stage, Outcome outcome, const char *title) {
+    if (outcome != REFUSED) fprintf(attempt->out, "%s  %s\n", outcome ? "FAIL" : "ok  ", title);
+    if (outcome != PASSED) show_log(stage, outcome == REFUSED ? stderr : attempt->out);
+    if (outcome == REFUSED) exit(EXIT_REFUSED);
+    return outcome == PASSED;
+}
+
+static Outcome count_both(const Attempt *attempt) {
+    // The counted sizes are small, and must still be several times a grid that fills the device.
+    setenv("CUEMU_SMS", "4", 1);
+    Backend counter = emulator_with(attempt, "count");
+    const char *book = rooted("build/count/%s/driver", attempt->mine.folder);
+    begin_stage("book");
+    run(command_of(counter, book, "tally"), log_of("book"), log_of("book"));
+    if (!make_program(attempt, counter, "count", "plain")) return FAILED;
+    return guard("count", 20, command_of(counter, program_of("count"), "tally"), &attempt->mine);
+}
+
+static int finish_job(Attempt *attempt, int job) {
+    int process = attempt->jobs[job];
+    attempt->jobs[job] = 0;
+    return wait_program(process);
+}
+
+// The checker's first report on the case that has failed.
+static void show_cause(const Attempt *attempt) {
+    Words command = command_of(emulator_with(attempt, "check"), program_of("check"), "check");
+    add_split(&command, last_word(records_of("edges", "case", "variables"), ""), " ");
+    guard("check", 5, command, &attempt->mine);
+    Words errors = records_of("check", "error", "report");
+    if (errors.count) fprintf(attempt->out, "\nThe checker, on that case:\n\n%s", *errors.items);
+}
+
+// Whether the emulator lacks something that the stage needs, and there is a GPU to turn to.
+static bool is_beyond_emulator(Attempt *attempt, const char *stage) {
+    Words lacks = records_of(stage, "lack", "what");
+    if (!lacks.count || attempt->backend.why_emulated) return false;
+    fprintf(attempt->out, "skip  the emulator: it does not have %s\n", *lacks.items);
+    attempt->is_counted = false;
+    return true;
+}
+
+// Each of these returns why the file does not solve the exercise, or null.
+static const char *try_on_emulator(Attempt *attempt) {
+    const Mine *mine = &attempt->mine;
+    Backend plain = emulator_with(attempt, NULL);
+    Backend checker = emulator_with(attempt, "check");
+    if (!(attempt->jobs[0] = start_copy()))
+        _exit(!make_program(attempt, checker, "check", "check"));
+    bool is_built = make_program(attempt, plain, "plain", "plain");
+    if (!is_built && is_beyond_emulator(attempt, "plain")) return NULL;
+    show_log("plain", attempt->out);
+    if (!is_built) return "it does not compile";
+    if (!attempt->narrowed && !(attempt->jobs[1] = start_copy())) _exit(count_both(attempt));
+
+    Outcome edges = guard("edges", 5, command_of(plain, program_of("plain"), "test"), mine);
+    if (is_beyond_emulator(attempt, "edges")) return NULL;
+    if (finish_job(attempt, 0) != 0) {
+        show_log("check", attempt->out);
+        return "the checker cannot build it";
+    }
+    if (!passes(attempt, "edges", edges, "edge sizes and blocks")) {
+        show_cause(attempt);
+        return "a case fails";
+    }
+    Outcome checked = guard("check", 20, command_of(checker, program_of("check"), "check"), mine);
+    if (!passes(attempt, "check", checked, "the checker")) return LUCK;
+    if (attempt->narrowed) return NULL;
+
+    bool is_kept = finish_job(attempt, 1) == PASSED;
+    fprintf(attempt->out, "%s  the counters\n", is_kept ? "ok  " : "FAIL");
+    if (is_kept && !attempt->backend.why_emulated) return NULL;
+    fputc('\n', attempt->out);
+    show_log("book", attempt->out);
+    show_log("count", attempt->out);
+    return is_kept ? NULL
+                   : format("see its budget, and make explain %s STEP=mine",
+                            task_of(mine->folder, mine->name));
+}
+
+static void show_times(const Attempt *attempt) {
+    const char *folder = attempt->mine.folder;
+    build(attempt->backend, "drivers", WORDS(folder));
+    const char *book = rooted("build/%s/%s/driver", variant_of(attempt->backend), folder);
+    const char *rows = ask(both(command_of(attempt->backend, book, "run"), WORDS("FORMAT=json")));
+    Words lines = split(format("%s\n%s", rows, read_text(log_of("timed"))), "\n");
+    fprintf(attempt->out, "\n%-20s %10s %12s\n", "step", "ms", "rate");
+    EACH_WORD (row, lines) {
+        if (!json_field(*row, "ms")) continue;
+        const char *rate = json_field(*row, "rate");
+        fprintf(attempt->out, "%-20s %10.4f %s\n", json_field(*row, "step"),
+                strtod(json_field(*row, "ms"), NULL),
+                rate ? format("%12.1f %s", strtod(rate, NULL), json_field(*row, "unit")) : "");
+    }
+}
+
+static const char *try_on_gpu(Attempt *attempt) {
+    Backend gpu = attempt->backend;
+    const char *program = program_of("gpu");
+    build(gpu, "practice", WORDS(attempt->mine.folder));
+    if (!make_program(attempt, gpu, "gpu", "gpu")) {
+        show_log("gpu", attempt->out);
+        return "nvcc cannot compile it";
+    }
+    Outcome edges = guard("gpu", 20, command_of(gpu, program, "test"), &attempt->mine);
+    if (!passes(attempt, "gpu", edges, "edge sizes and blocks, on the GPU"))
+        return "a case fails on the GPU";
+    if (!attempt->is_counted) {
+        begin_stage("sanitizer");
+        int status = sanitize(command_of(gpu, program, "check"), log_of("sanitizer"));
+        if (!passes(attempt, "sanitizer", status ? FAILED : PASSED, "compute-sanitizer"))
+            return LUCK;
+    }
+    Words timed = both(command_of(gpu, program, "run"), WORDS("FORMAT=json"));
+    if (!passes(attempt, "timed", guard("timed", 120, timed, &attempt->mine),
+                "the full size, on the GPU"))
+        return "the full size fails on the GPU";
+    show_times(attempt);
+
+    // Without the emulator, only the names that the file calls tell whether the host does the work.
+    EACH_WORD (call, WORDS("cudaMemcpy", "cudaMallocManaged", "cudaMallocHost", "cudaHost")) {
+        if (!attempt->is_counted && mentions(format("%s.o", program), *call))
+            return "it is right, but it moves data through the host; the kernels must do all of "
+                   "the work";
+    }
+    return NULL;
+}
+
+static void announce_pass(const Attempt *attempt, const char *print) {
+    const Mine *mine = &attempt->mine;
+    if (attempt->narrowed) {
+        fprintf(attempt->out, "\nIt passes with %s. To count as solved, try it without.\n",
+                attempt->narrowed);
+    } else if (!attempt->is_counted && fact_of(attempt->backend, mine->folder, "budget")) {
+        fputs("\nIt is right. To count as solved it must keep its budget too, which only the "
+              "emulator can count.\n",
+              attempt->out);
+    } else if (!same(print, fingerprint(mine->path))) {
+        fputs("\nIt passed, but has been edited since. Try it again.\n", attempt->out);
+    } else {
+        note_event("solved", mine->folder, mine->name, print);
+        fprintf(attempt->out, "\nSolved.%s\n", next_task() ? format(" Next: %s", next_task()) : "");
+    }
+}
+
+static int try_once(Attempt attempt, const char *print) {
+    const Mine *mine = &attempt.mine;
+    fprintf(attempt.out, "%s: trying %s\n", topic_of(mine->folder), mine->path);
+    const char *fault = try_on_emulator(&attempt);
+    for (int job = 0; job < 2; job++) {
+        if (attempt.jobs[job] && kill(attempt.jobs[job], SIGTERM) == 0) finish_job(&attempt, job);
+    }
+    if (!fault && !attempt.backend.why_emulated) fault = try_on_gpu(&attempt);
+    if (fault && !attempt.narrowed) note_event("failed", mine->folder, mine->name, print);
+    if (fault) fprintf(attempt.out, "\nNot solved yet: %s.\n", fault);
+    if (fault && exists(program_of("plain")))
+        fprintf(attempt.out, "For a nudge: make hint %s\n", task_of(mine->folder, mine->name));
+    if (!fault) announce_pass(&attempt, print);
+    remove(program_of("plain"));
+    if (wants_json()) {
+        json_begin(stdout);
+        json_string("exercise", topic_of(mine->folder));
+        json_string("step", "mine");
+        json_string("file", mine->name);
+        json_string("status", fault ? "fail" : "pass");
+        json_string("reason", fault);
+        json_end();
+    }
+    return fault != NULL;
+}
+
+static void hand_out(const Mine *mine) {
+    FILE *file = fopen(mine->path, "wx");
+    if (!file && errno != EEXIST) refuse("cannot write %s: %s", mine->path, strerror(errno));
+    if (file) {
+        fputs(read_text(rooted("%s/%s", mine->folder, mine->starter)), file);
+        if (fclose(file) != 0 && remove(mine->path) == 0)
+            refuse("cannot write %s: there is no room for it", mine->path);
+        say("Copied %s to %s, which is yours to edit.", mine->starter, mine->path);
+    }
+    if (!fingerprint(mine->path)) refuse("%s is not a file", mine->path);
+}
+
+int try(void) {
+    if (argument("FILE") || argument("INPUT") || argument("OUTPUT"))
+        refuse("make try takes no FILE, INPUT or OUTPUT; make run STEP=mine takes the last two");
+    Attempt attempt = {choose_mine(), .out = wants_json() ? stderr : stdout, .is_counted = true};
+    Words narrowing = {0};
+    EACH_WORD (word, typed_variables()) {
+        if (!is_among(before(*word, "="), HARMLESS) && !ends_with(*word, "="))
+            ADD(&narrowing, *word);
+    }
+    attempt.narrowed = narrowing.count ? joined(narrowing, " ") : NULL;
+    hand_out(&attempt.mine);
+    attempt.backend = choose_backend();
+    build(emulator_with(&attempt, "count"), "try", WORDS(attempt.mine.folder));
+    vet_own_variables(emulator_with(&attempt, NULL), WORDS(attempt.mine.folder));
+    for (const char *tried = NULL; !was_interrupted(); usleep(200000)) {
+        // An editor may remove the file for a moment as it saves.
+        const char *print = fingerprint(attempt.mine.path);
+        if (!print || same(print, tried)) continue;
+        int status = try_once(attempt, tried = print);
+        if (!is_on("WATCH")) return status;
+        fprintf(attempt.out, "\nWatching %s; Ctrl-C stops.\n\n", attempt.mine.path);
+    }
+    return EXIT_INTERRUPTED;
+}
