@@ -1,6 +1,5 @@
 // cuBLAS for the library steps. An exercise that includes this sets LIBRARIES = -lcublas.
-#ifndef PMPP_BLAS_CUH
-#define PMPP_BLAS_CUH
+#pragma once
 
 #include "utils.cuh"
 
@@ -36,5 +35,3 @@ static inline void blas_multiply(const float *a, const float *b, float *c, int m
     CHECK_BLAS(cublasSgemm(blas_handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k,
                            &zero, c, n));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What a step needs whose kernels launch kernels. Usable from C and from CUDA.
-#ifndef PMPP_DEVICE_LAUNCHES_CUH
-#define PMPP_DEVICE_LAUNCHES_CUH
+#pragma once
 
 #include "utils.cuh"
 
@@ -33,6 +32,4 @@ inline __device__ void record_launch_error(int *launch_error) {
     cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) atomicMax(launch_error, (int)error);
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // A running sum across the blocks of one launch, for the tuned scan and the stable filter.
 // Chapter 11's `look-back` step explains the method, and why it cannot deadlock.
-#ifndef PMPP_LOOK_BACK_CUH
-#define PMPP_LOOK_BACK_CUH
+#pragma once
 
 #include "utils.cuh"
 #include "warp_scan.cuh"
@@ -64,5 +63,3 @@ static inline __device__ unsigned sum_before_warp(Status *board, int tile, unsig
     __syncthreads();
     return warp_sums[t / 32];
 }
-
-#endif

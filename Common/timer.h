@@ -1,7 +1,6 @@
 // Two stopwatches, in milliseconds. A launch returns before its kernel has run, so the host's clock
 // cannot time a kernel by itself; events are stamped by the device, in order with its work.
-#ifndef PMPP_TIMER_H
-#define PMPP_TIMER_H
+#pragma once
 
 #include "utils.cuh"
 #include <time.h>
@@ -35,5 +34,3 @@ static inline cudaError_t device_timer_stop(DeviceTimer timer, double *ms) {
     *ms = elapsed;
     return error;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Error checks and index arithmetic for every exercise. Usable from C and from CUDA.
-#ifndef PMPP_UTILS_CUH
-#define PMPP_UTILS_CUH
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdio.h>
@@ -53,6 +52,4 @@ constexpr int blocks_that_fit(int block, int wanted) {
 #endif
     return wanted < most ? wanted : most;
 }
-#endif
-
 #endif

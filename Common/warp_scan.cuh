@@ -1,6 +1,5 @@
 // A running sum over the lanes of a warp, as chapter 11 explains it.
-#ifndef PMPP_WARP_SCAN_CUH
-#define PMPP_WARP_SCAN_CUH
+#pragma once
 
 // Kogge-Stone in a warp's registers: the sum of `value` over this lane and those before it. A
 // shuffle reads before anyone writes, so it needs no barrier. All 32 lanes call it.
@@ -12,5 +11,3 @@ static inline __device__ unsigned scan_warp(unsigned value) {
     }
     return value;
 }
-
-#endif

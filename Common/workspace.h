@@ -1,6 +1,5 @@
 // Temporary device memory for the library and tuned steps, allocated outside their timing.
-#ifndef PMPP_WORKSPACE_H
-#define PMPP_WORKSPACE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -18,6 +17,4 @@ void poison_tuned_workspace(int byte);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The command line of lab and of a driver: a command, then make's variables as NAME=value.
-#ifndef PMPP_ARGUMENTS_H
-#define PMPP_ARGUMENTS_H
+#pragma once
 
 #include "words.h"
 
@@ -20,5 +19,3 @@ bool wants_json(void);
 
 // Refuses a value that is well formed but that this exercise has no use for.
 PRINTF_LIKE(1) _Noreturn void not_applicable(const char *format, ...);
-
-#endif

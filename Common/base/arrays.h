@@ -1,6 +1,5 @@
 // Memory from the heap, and arrays that grow. The process ends if there is none.
-#ifndef PMPP_BASE_ARRAYS_H
-#define PMPP_BASE_ARRAYS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -19,5 +18,3 @@ void *grow_array(void *array, size_t count, size_t size);
 static inline size_t round_up(size_t value, size_t unit) {
     return (value + unit - 1) / unit * unit;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // A file's contents in memory, and the checks that keep a parser inside them.
-#ifndef PMPP_BYTES_H
-#define PMPP_BYTES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,5 +24,3 @@ static inline bool bytes_match(Bytes bytes, size_t offset, const char *wanted) {
 static inline Bytes bytes_slice(Bytes bytes, size_t offset, size_t count) {
     return bytes_hold(bytes, offset, count) ? (Bytes){bytes.data + offset, count} : (Bytes){0};
 }
-
-#endif

@@ -34,23 +34,26 @@ static struct {
     FILE *file;
 } draft;
 
-static void require(bool succeeded, const char *failure) {
-    if (succeeded) return;
-    if (!failure) failure = errno == ENOENT ? "its folder does not exist" : strerror(errno);
+void abandon_output(const char *cause) {
     if (draft.file) fclose(draft.file);
+    draft.file = NULL;
     remove(draft.path);
     refuse("OUTPUT=%s: cannot be written (%s); name a file in a writable folder with room for it",
-           draft.name, failure);
+           draft.name, cause);
+}
+
+static void require(bool succeeded) {
+    if (!succeeded) abandon_output(errno == ENOENT ? "its folder does not exist" : strerror(errno));
 }
 
 FILE *begin_output(const char *path) {
     FileStatus status;
     draft.name = path;
     bool exists = find_status(path, &status);
-    require(exists || errno == ENOENT, NULL);
-    if (exists) require(!why_not_regular(&status), why_not_regular(&status));
+    require(exists || errno == ENOENT);
+    if (exists && why_not_regular(&status)) abandon_output(why_not_regular(&status));
     // Through a symbolic link, the file is replaced and the link is kept.
-    if (exists) require(find_writable_target(path, draft.target), NULL);
+    if (exists) require(find_writable_target(path, draft.target));
     if (!exists) snprintf(draft.target, sizeof draft.target, "%s", path);
 
     int attempt = 0;
@@ -59,7 +62,7 @@ FILE *begin_output(const char *path) {
                  (int)folder_length(draft.target), draft.target, process_number(), attempt++);
         draft.file = create_new_file(draft.path, exists ? &status : NULL);
     } while (!draft.file && errno == EEXIST);
-    require(draft.file, NULL);
+    require(draft.file);
     return draft.file;
 }
 
@@ -75,8 +78,8 @@ void vet_svg_file(const char *path) {
 }
 
 void finish_output(void) {
-    require(!ferror(draft.file) && flush_to_disk(draft.file), NULL);
+    require(!ferror(draft.file) && flush_to_disk(draft.file));
     bool is_closed = fclose(draft.file) == 0;
     draft.file = NULL;
-    require(is_closed && rename_over(draft.path, draft.target), NULL);
+    require(is_closed && rename_over(draft.path, draft.target));
 }

@@ -1,6 +1,5 @@
 // Whole files, read at once and replaced safely.
-#ifndef PMPP_FILE_H
-#define PMPP_FILE_H
+#pragma once
 
 #include "bytes.h"
 #include "text.h"
@@ -17,5 +16,4 @@ void vet_svg_file(const char *path);
 // failure is refused. One output is written at a time.
 FILE *begin_output(const char *path);
 void finish_output(void);
-
-#endif
+_Noreturn void abandon_output(const char *cause);

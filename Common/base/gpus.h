@@ -1,6 +1,5 @@
 // How many blocks of a kernel one SM holds at once, and what stops it from holding more.
-#ifndef PMPP_GPUS_H
-#define PMPP_GPUS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -23,5 +22,3 @@ typedef struct Occupancy {
 
 // `registers` is per thread, and 0 if unknown; `shared` is the block's bytes, static and dynamic.
 Occupancy occupancy_of(const Architecture *architecture, int threads, int registers, size_t shared);
-
-#endif

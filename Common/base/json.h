@@ -1,7 +1,6 @@
 // Flat JSON objects, one to a line: results for users, and records for the program that started
 // this one.
-#ifndef PMPP_JSON_H
-#define PMPP_JSON_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,5 +17,3 @@ void record(const char *kind, const char *name, const char *value);
 
 // The text of a field, in a line that these functions have written; null if it has no such field.
 const char *json_field(const char *line, const char *name);
-
-#endif

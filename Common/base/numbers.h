@@ -1,6 +1,5 @@
 // Reads the numbers that people type for SIZE and BLOCK.
-#ifndef PMPP_NUMBERS_H
-#define PMPP_NUMBERS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -17,5 +16,3 @@ typedef struct List {
 
 // Splits at commas, and drops the spaces around each item. Returns why that failed, or null.
 const char *parse_list(const char *text, List *list);
-
-#endif

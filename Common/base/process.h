@@ -1,6 +1,5 @@
 // Other programs, and the files around them. This is the one part of base that needs Linux.
-#ifndef PMPP_BASE_PROCESS_H
-#define PMPP_BASE_PROCESS_H
+#pragma once
 
 #include "words.h"
 
@@ -45,5 +44,3 @@ const char *temporary_file(const char *suffix, const char *text);
 bool is_plain_path(const char *path);
 // A copy of a source file with such a path, which messages still call by the original's name.
 const char *plain_copy(const char *source);
-
-#endif

@@ -1,6 +1,5 @@
 // Seeded random numbers (SplitMix64), the same on every platform.
-#ifndef PMPP_RANDOM_H
-#define PMPP_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -23,5 +22,3 @@ static inline uint32_t random_below(Random *random, uint32_t limit) {
 static inline float random_between(Random *random, float low, float high) {
     return low + (high - low) * (float)(int32_t)(random_bits(random) >> 40) * 0x1p-24f;
 }
-
-#endif

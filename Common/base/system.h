@@ -1,6 +1,5 @@
 // The system calls that differ between POSIX and Windows.
-#ifndef PMPP_SYSTEM_H
-#define PMPP_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -42,5 +41,3 @@ bool find_writable_target(const char *path, char target[LONGEST_PATH]);
 FILE *create_new_file(const char *path, const FileStatus *like);
 bool flush_to_disk(FILE *file);
 bool rename_over(const char *path, const char *target);
-
-#endif

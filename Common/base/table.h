@@ -1,6 +1,5 @@
 // A hash table from non-zero 64-bit keys to 64-bit values.
-#ifndef PMPP_BASE_TABLE_H
-#define PMPP_BASE_TABLE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -54,5 +53,3 @@ uint64_t text_key(const char *text, size_t length, uint64_t seed);
 // Adds the key, with the value 0, if it is absent. The entry moves when another key is added.
 Entry *table_add(Table *table, uint64_t key);
 void table_clear(Table *table);
-
-#endif

@@ -1,6 +1,5 @@
 // Short texts held by value, and the way to refuse bad input.
-#ifndef PMPP_TEXT_H
-#define PMPP_TEXT_H
+#pragma once
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -43,5 +42,3 @@ enum { EXIT_REFUSED = 2 };
 
 // Prints "error: " and the message as one line on stderr, and exits with EXIT_REFUSED.
 PRINTF_LIKE(1) _Noreturn void refuse(const char *format, ...);
-
-#endif

@@ -1,6 +1,5 @@
 // Strings and lists of strings, for what lasts as long as its process. Nothing here is freed.
-#ifndef PMPP_BASE_WORDS_H
-#define PMPP_BASE_WORDS_H
+#pragma once
 
 #include "text.h"
 
@@ -53,5 +52,3 @@ const char *file_name(const char *path);
 // In any letter case. `ending` is in lower case.
 bool has_ending(const char *path, const char *ending);
 char *read_text(const char *path);
-
-#endif

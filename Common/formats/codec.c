@@ -92,49 +92,20 @@ const char *codec_decode(Bytes file, Image *image) {
     return NULL;
 }
 
-typedef struct Sink {
-    Bytes written;
-    size_t capacity;
-    bool failed;
-} Sink;
-
-static void write_sink(void *context, void *from, int count) {
-    Sink *sink = context;
-    if (sink->failed || count == 0) return;
-    size_t size = sink->written.size + (size_t)count;
-    if (!sink->written.data || size > sink->capacity) {
-        sink->capacity = size + sink->capacity / 2;
-        uint8_t *larger = realloc(sink->written.data, sink->capacity);
-        sink->failed = !larger;
-        if (!larger) return;
-        sink->written.data = larger;
-    }
-    memcpy(sink->written.data + sink->written.size, from, (size_t)count);
-    sink->written.size = size;
+static void put(void *file, void *from, int count) {
+    fwrite(from, 1, (size_t)count, file);
 }
 
-static int encode(const Image *image, Encoding encoding, Sink *sink) {
+bool codec_encode(const Image *image, Encoding encoding, FILE *file) {
     int width = (int)image->width;
     int height = (int)image->height;
     int channels = image->channels;
     const uint8_t *pixels = image->pixels;
-    if (encoding == AS_PNG) {
-        return stbi_write_png_to_func(write_sink, sink, width, height, channels, pixels, 0);
-    }
-    if (encoding == AS_BMP) {
-        return stbi_write_bmp_to_func(write_sink, sink, width, height, channels, pixels);
-    }
-    return stbi_write_jpg_to_func(write_sink, sink, width, height, channels, pixels, JPEG_QUALITY);
-}
-
-bool codec_encode(const Image *image, Encoding encoding, Bytes *file) {
-    Sink sink = {0};
-    if (!encode(image, encoding, &sink) || sink.failed) {
-        free(sink.written.data);
-        return false;
-    }
-    *file = sink.written;
-    return true;
+    if (encoding == AS_PNG)
+        return stbi_write_png_to_func(put, file, width, height, channels, pixels, 0);
+    if (encoding == AS_BMP)
+        return stbi_write_bmp_to_func(put, file, width, height, channels, pixels);
+    return stbi_write_jpg_to_func(put, file, width, height, channels, pixels, JPEG_QUALITY);
 }
 
 #else
@@ -153,7 +124,7 @@ const char *codec_decode(Bytes file, Image *image) {
     return "stb is missing";
 }
 
-bool codec_encode(const Image *image, Encoding encoding, Bytes *file) {
+bool codec_encode(const Image *image, Encoding encoding, FILE *file) {
     (void)image, (void)encoding, (void)file;
     return false;
 }

@@ -1,8 +1,7 @@
-// The compressed formats, through stb_image and stb_image_write. Files and images are in memory.
-#ifndef PMPP_CODEC_H
-#define PMPP_CODEC_H
+// The compressed formats, through stb_image and stb_image_write.
+#pragma once
 
-#include "base/bytes.h"
+#include "base/file.h"
 #include "image.h"
 
 typedef enum Encoding { AS_PNG, AS_JPEG, AS_BMP } Encoding;
@@ -17,7 +16,5 @@ bool codec_measure(Bytes file, size_t *width, size_t *height);
 const char *codec_decode(Bytes file, Image *image);
 
 // The image must be within the limits of image.h and of the encoding. Fails only for lack of
-// memory. On success, the caller frees `file->data`.
-bool codec_encode(const Image *image, Encoding encoding, Bytes *file);
-
-#endif
+// memory.
+bool codec_encode(const Image *image, Encoding encoding, FILE *file);

@@ -1,6 +1,5 @@
 // The picture that the image exercises use when they are given no file.
-#ifndef PMPP_DRAWING_H
-#define PMPP_DRAWING_H
+#pragma once
 
 #include "base/random.h"
 #include "image.h"
@@ -8,5 +7,3 @@
 // Fills an RGB image with a sun, a sky, a slope and colour bars. It has no symmetry, and every byte
 // has noise of its own, so a kernel that reads the wrong pixel or channel cannot pass.
 void draw_test_picture(const Image *image, Random *random);
-
-#endif

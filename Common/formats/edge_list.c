@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // Enough for the reader, and then for the arrays that an exercise makes of the graph.
@@ -16,12 +15,6 @@ enum { BYTES_PER_EDGE = 72 };
 
 enum { FROM, TO };
 static const char *const end_names[] = {"the edge's source", "the edge's target"};
-
-static void *room_for(const char *name, size_t count, size_t bytes) {
-    void *memory = with_large_pages(malloc((count + 1) * bytes), count * bytes);
-    if (!memory) refuse("%s: there is not enough memory for the graph", name);
-    return memory;
-}
 
 static size_t edge_limit(void) {
     size_t fitting = physical_memory() / BYTES_PER_EDGE;
@@ -43,10 +36,6 @@ void edge_list_free(EdgeList *graph) {
     free(graph->to);
     free(graph->ids);
     *graph = (EdgeList){0};
-}
-
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
 }
 
 static inline bool ends_row(char c) {

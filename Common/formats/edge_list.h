@@ -1,7 +1,6 @@
 // Directed graphs from a user's file, an edge list or Matrix Market, and a search's levels written
 // back in that file's own ids. Whatever is wrong is refused in one line, which ends the program.
-#ifndef PMPP_EDGE_LIST_H
-#define PMPP_EDGE_LIST_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -29,5 +28,3 @@ size_t edge_list_find(const EdgeList *graph, const char *name, const char *typed
 
 // One line of "id level" for each vertex whose level is not negative, in rising ids.
 void levels_write(const char *path, const EdgeList *graph, const int32_t *levels);
-
-#endif

@@ -1,6 +1,5 @@
 // EXIF orientation: a camera stores the pixels as its sensor saw them, and notes how it was held.
-#ifndef PMPP_EXIF_H
-#define PMPP_EXIF_H
+#pragma once
 
 #include "base/bytes.h"
 #include "image.h"
@@ -12,5 +11,3 @@ int exif_orientation(Bytes file);
 
 // Replaces the stored pixels by the upright ones. Returns false if there is no memory for them.
 bool exif_turn_upright(Image *image, int orientation);
-
-#endif

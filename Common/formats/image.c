@@ -154,11 +154,7 @@ void image_vet_size(const char *path, size_t width, size_t height) {
 void image_write(const char *path, const Image *image) {
     image_vet_output(path);
     image_vet_size(path, image->width, image->height);
-    Bytes file;
-    if (!codec_encode(image, encoding_of(path), &file)) {
-        refuse("OUTPUT=%s: the host has no room to encode it; choose a smaller SIZE", path);
-    }
-    fwrite(file.data, 1, file.size, begin_output(path));
-    free(file.data);
+    if (!codec_encode(image, encoding_of(path), begin_output(path)))
+        abandon_output("the host has no room to encode it");
     finish_output();
 }

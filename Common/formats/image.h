@@ -1,6 +1,5 @@
 // Image files. Whatever cannot be read or written is refused in one line, which ends the program.
-#ifndef PMPP_IMAGE_H
-#define PMPP_IMAGE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,5 +23,3 @@ void image_vet_size(const char *path, size_t width, size_t height);
 
 // Writes PNG, JPEG or BMP, by the extension. An existing file is replaced only by a complete one.
 void image_write(const char *path, const Image *image);
-
-#endif

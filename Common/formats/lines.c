@@ -1,5 +1,6 @@
 #include "lines.h"
 #include "base/file.h"
+#include "base/system.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -15,6 +16,12 @@ static const char *why_not_text(Bytes file) {
     }
     bool has_zero = memchr(file.data, 0, file.size < 1024 ? file.size : 1024);
     return has_zero ? "it is not text in ASCII or UTF-8" : NULL;
+}
+
+void *room_for(const char *path, size_t count, size_t bytes) {
+    void *memory = with_large_pages(calloc(count + 1, bytes), count * bytes);
+    if (!memory) refuse("cannot read %s: there is not enough memory", path);
+    return memory;
 }
 
 Lines lines_open(const char *path) {
@@ -59,10 +66,6 @@ static inline bool parts_words(const Lines *lines, char c) {
 // Not at a # or %, or "5%" and Windows' "1.#INF" would pass for numbers.
 static inline bool ends_number(const Lines *lines, char c) {
     return parts_words(lines, c) || ends_line(c);
-}
-
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
 }
 
 static inline const char *next_word(const Lines *lines) {

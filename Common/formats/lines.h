@@ -1,8 +1,7 @@
 // Text files of numbers, read line by line and word by word, as any editor or system saves them:
 // with or without a byte-order mark, and with LF, CRLF or CR. Whatever is wrong is refused in one
 // line that gives the file, the line and the cause, which ends the program.
-#ifndef PMPP_LINES_H
-#define PMPP_LINES_H
+#pragma once
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -19,6 +18,13 @@ typedef struct Word {
     const char *start;
     size_t length;
 } Word;
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+// Zeroed memory for what a file holds, with one element to spare; or else a refusal.
+void *room_for(const char *path, size_t count, size_t bytes);
 
 Lines lines_open(const char *path);
 void lines_close(Lines *lines);
@@ -48,5 +54,3 @@ uint64_t lines_whole(Lines *lines, const char *what);
 double lines_real(Lines *lines, const char *what);
 
 PRINTF_LIKE(2) _Noreturn void lines_refuse(const Lines *lines, const char *format, ...);
-
-#endif

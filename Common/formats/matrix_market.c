@@ -28,12 +28,6 @@ typedef struct Entries {
     size_t count;
 } Entries;
 
-static void *room_for(const char *path, size_t count, size_t bytes) {
-    void *memory = with_large_pages(calloc(count + 1, bytes), count * bytes);
-    if (!memory) refuse("cannot read %s: there is not enough memory", path);
-    return memory;
-}
-
 // The banner with a single % is a common slip, left by printf. Whatever sticks to the name, such as
 // a no-break space, is left as the next word, for a refusal to show.
 static bool find_banner(Lines *lines) {

@@ -1,7 +1,6 @@
 // Matrix Market files: coordinate or array; real, integer or pattern; general, symmetric or
 // skew-symmetric. A wrong one is refused with its name, line and cause, which ends the program.
-#ifndef PMPP_MATRIX_MARKET_H
-#define PMPP_MATRIX_MARKET_H
+#pragma once
 
 #include "lines.h"
 
@@ -25,5 +24,3 @@ SparseMatrix matrix_market_parse(Lines *lines, MatrixUse use);
 SparseMatrix matrix_market_read(const char *path, MatrixUse use);
 
 void sparse_matrix_free(SparseMatrix *matrix);
-
-#endif

@@ -1,7 +1,6 @@
 // Values on a regular grid as an OpenDX file, laid out as APBS does it: molecular viewers read
 // little else. A failure is refused in one line, which ends the program.
-#ifndef PMPP_OPENDX_H
-#define PMPP_OPENDX_H
+#pragma once
 
 #include <stddef.h>
 
@@ -15,5 +14,3 @@ typedef struct Volume {
 // Writes each value times `scale`, under a comment of one short line that says what they are.
 // An existing file is replaced only by a complete one.
 void opendx_write(const char *path, const Volume *volume, double scale, const char *comment);
-
-#endif

@@ -1,7 +1,6 @@
 // Binary PGM (P5) and PPM (P6): a header in text, then the samples as they are. stb is not used for
 // these: it scales no maximum, overlooks a missing end, and in 2.27 overruns on a 16-bit PGM.
-#ifndef PMPP_PNM_H
-#define PMPP_PNM_H
+#pragma once
 
 #include "base/bytes.h"
 
@@ -19,5 +18,3 @@ bool pnm_is_complete(Bytes file, const PnmHeader *header);
 
 // The file must be complete, and `rgb` must have room for 3 bytes a pixel.
 void pnm_read_pixels(Bytes file, const PnmHeader *header, uint8_t *rgb);
-
-#endif

@@ -1,11 +1,11 @@
 // An atom's line ends with five numbers, and what stands before them varies: a chain, an insertion
 // code, names that touch. So a line is read from its end.
 #include "pqr.h"
+#include "base/arrays.h"
 #include "lines.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { X, Y, Z, CHARGE, RADIUS, FIELDS };
@@ -23,10 +23,6 @@ typedef struct Record {
     Word fields[FIELDS];
     bool labelled; // An element or a segment follows the numbers.
 } Record;
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 static bool is_plain(char c) {
     return c >= ' ' && c <= '~';
@@ -237,15 +233,6 @@ static PqrAtom read_atom(const Lines *lines, Word line, Evidence *evidence) {
     return (PqrAtom){{values[X], values[Y], values[Z]}, values[CHARGE]};
 }
 
-static void add_atom(const Lines *lines, Molecule *molecule, PqrAtom atom) {
-    if ((molecule->count & (molecule->count - 1)) == 0) { // The room doubles at each power of two.
-        PqrAtom *atoms = realloc(molecule->atoms, (2 * molecule->count + 1) * sizeof atom);
-        if (!atoms) lines_refuse(lines, "there is not enough memory for the atoms");
-        molecule->atoms = atoms;
-    }
-    molecule->atoms[molecule->count++] = atom;
-}
-
 // Files joined by cat leave a byte-order mark inside, or pdb2pqr's END, which has no newline.
 static Word current_line(const Lines *lines) {
     Word line = {lines->at, 0};
@@ -277,7 +264,8 @@ Molecule pqr_read(const char *path) {
         Lines words = lines;
         if (word_is(lines_word(&words), "model") && molecule.count > 0) molecule.models++;
         if (atom_tag(line) && molecule.models == 1) {
-            add_atom(&lines, &molecule, read_atom(&lines, line, &evidence));
+            molecule.atoms = grow_array(molecule.atoms, molecule.count, sizeof(PqrAtom));
+            molecule.atoms[molecule.count++] = read_atom(&lines, line, &evidence);
         }
     }
     if (molecule.count == 0) refuse("%s: it has no ATOM or HETATM line, so it is not PQR", path);

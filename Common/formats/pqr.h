@@ -1,7 +1,6 @@
 // Molecules from PQR files, in fixed columns or in words. Whatever is wrong is refused in one line,
 // which ends the program.
-#ifndef PMPP_PQR_H
-#define PMPP_PQR_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ enum { PQR_LARGEST = 100000 };
 
 // The molecule has at least one atom. The caller frees `atoms`.
 Molecule pqr_read(const char *path);
-
-#endif

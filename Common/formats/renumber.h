@@ -1,6 +1,5 @@
 // Numbers arbitrary 64-bit ids from 0 without gaps, keeping their order, in linear time.
-#ifndef PMPP_RENUMBER_H
-#define PMPP_RENUMBER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -9,5 +8,3 @@
 // and at most INT32_MAX. The distinct ids, rising, then replace the first of `ids`.
 // Returns how many they are, or 0 if memory ran out.
 size_t renumber(uint64_t *ids, size_t count, int32_t *number);
-
-#endif

@@ -1,6 +1,5 @@
 // Line drawings in the unit square, whose y points up, written as SVG.
-#ifndef PMPP_SVG_H
-#define PMPP_SVG_H
+#pragma once
 
 #include "base/file.h"
 
@@ -10,5 +9,3 @@ FILE *svg_begin(const char *path);
 void svg_line(FILE *svg, const float *xy, size_t count, const char *colour);
 void svg_dot(FILE *svg, float x, float y, const char *colour);
 void svg_finish(FILE *svg);
-
-#endif

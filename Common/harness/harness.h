@@ -1,6 +1,5 @@
 // What a driver (test.c) needs: it defines `exercise`, and the harness's main does the rest.
-#ifndef PMPP_HARNESS_H
-#define PMPP_HARNESS_H
+#pragma once
 
 #include "base/random.h"
 #include "base/text.h"
@@ -46,8 +45,10 @@ typedef void (*AnyLauncher)(void);
 // A library's step is the yardstick of the others, and is built for a GPU only.
 typedef enum StepKind { HAND_WRITTEN_STEP, LIBRARY_STEP } StepKind;
 #ifdef __CUEMU__
+#define IS_EMULATED true
 #define GPU_LAUNCHER(function) NULL, .kind = LIBRARY_STEP
 #else
+#define IS_EMULATED false
 #define GPU_LAUNCHER(function) LAUNCHER(function), .kind = LIBRARY_STEP
 #endif
 
@@ -222,5 +223,3 @@ double job_room(const Job *job);
 
 Buffer *add_buffer(Job *job, const char *name, Role role, Type type, size_t rows, size_t columns,
                    const char *file, int line);
-
-#endif

@@ -1,4 +1,5 @@
 // The commands that only hand over to other programs.
+#include "base/system.h"
 #include "lab.h"
 
 #include <sys/stat.h>
@@ -105,6 +106,12 @@ int book(void) {
 int report(void) {
     if (argument("FILE"))
         refuse("FILE=%s: make report is for exercises; use make run FILE=", argument("FILE"));
+    const char *page = argument("OUTPUT");
+    if (page && !has_ending(page, ".html"))
+        refuse("OUTPUT=%s: the report is a web page; give a name that ends in .html", page);
+    if (page && same_file(page, argument_or("BASE", "")))
+        refuse("OUTPUT=%s: that is the BASE file, which would be lost; choose another", page);
+    if (page) vet_output_file(page);
     need_python(9, "os", " (Debian: apt install python3); make run prints the tables without it");
     Words folders = chosen_folders();
     Backend backend = choose_backend();

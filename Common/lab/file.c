@@ -22,12 +22,11 @@ bool build_program(Backend backend, const char *source, const char *program, con
 static int explain(Backend backend, const char *file, Words command) {
     const char *folder = "Common/harness/commands/explain-file";
     Backend plain = {.why_emulated = backend.why_emulated};
+    if (argument("OUTPUT")) vet_svg_file(argument("OUTPUT"));
     build(plain, "drivers", WORDS(folder));
-    Words presenter = driver_command(backend, rooted("build/cpu/%s/driver", folder), "vet");
-    if (run(presenter, NULL, NULL) != 0 || !build_program(backend, file, *command.items, NULL))
-        return EXIT_REFUSED;
+    Words presenter = driver_command(backend, rooted("build/cpu/%s/driver", folder), "explain");
+    if (!build_program(backend, file, *command.items, NULL)) return EXIT_REFUSED;
     int status = run(command, wants_json() ? STDERR : NULL, NULL);
-    presenter.items[1] = "explain";
     if (run(presenter, NULL, NULL) != 0) return EXIT_REFUSED;
     if (status != 0) say("The program itself failed, with status %d.", status);
     return status;

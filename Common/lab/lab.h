@@ -1,11 +1,11 @@
 // The program behind make's commands: `lab COMMAND NAME=value ...`, in the folder of a Makefile. It
 // chooses the back end, has make build, runs the drivers, and judges by their records.
 // A function that is named for a command returns its exit status. Nothing here is freed.
-#ifndef PMPP_LAB_H
-#define PMPP_LAB_H
+#pragma once
 
 #include "base/arguments.h"
 #include "base/arrays.h"
+#include "base/file.h"
 #include "base/gpus.h"
 #include "base/json.h"
 #include "base/process.h"
@@ -145,5 +145,3 @@ int install(void);
 int dist(void);
 int book(void);
 int report(void);
-
-#endif

@@ -4,7 +4,6 @@
 // each line is an event with tab-separated fields, and the last one about a thing counts:
 //   solved or failed   TOPIC   FILE   what cksum prints of the file, without its carriage returns
 //   hint               TOPIC
-#include "base/file.h"
 #include "lab.h"
 
 #include <errno.h>

@@ -28,7 +28,7 @@ download() {
     url=https://raw.githubusercontent.com/nothings/stb/$commit/$1
     { curl -fsSL --connect-timeout 4 --max-time 30 -o "$work/$1" "$url" ||
         wget -q -T 4 -t 1 -O "$work/$1" "$url"; } 2>/dev/null || return
-    [ "$({ sha256sum "$work/$1" || shasum -a 256 "$work/$1"; } 2>/dev/null | cut -c 1-64)" = "$2" ]
+    [ "$(sha256sum "$work/$1" | cut -c 1-64)" = "$2" ]
 }
 
 from_upstream() {

@@ -1,7 +1,6 @@
 // The problem that the matrix multiplications share: C = A B at size MxNxK, where C is M x N, A is
 // M x K and B is K x N, all stored row by row. A driver adds only its steps.
-#ifndef PMPP_MATRIX_PRODUCT_H
-#define PMPP_MATRIX_PRODUCT_H
+#pragma once
 
 #include "harness/harness.h"
 
@@ -27,5 +26,3 @@ void product_launch_bfloat16(const Job *job, AnyLauncher launcher);
 
 // The absolute error allowed in a sum of this many products of random numbers from [-1, 1].
 double dot_product_tolerance(size_t terms);
-
-#endif

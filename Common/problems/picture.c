@@ -1,4 +1,5 @@
 #include "picture.h"
+#include "base/arrays.h"
 #include "formats/drawing.h"
 #include "formats/image.h"
 
@@ -37,12 +38,6 @@ Buffer *picture_input(Job *job) {
     return rgb;
 }
 
-static uint8_t *allocate_pixels(size_t bytes) {
-    uint8_t *pixels = malloc(bytes + 1);
-    if (!pixels) refuse("the host has no room for a picture of %s", in_bytes((double)bytes).chars);
-    return pixels;
-}
-
 Buffer *picture_gray_input(Job *job) {
     size_t width = job->size[0];
     size_t height = job->size[1];
@@ -50,7 +45,7 @@ Buffer *picture_gray_input(Job *job) {
     Buffer *gray = job_input(job, "gray", FLOAT32, height, width);
     job->grid_rows = height;
     if (!loaded.pixels) {
-        loaded = (Image){width, height, 3, allocate_pixels(3 * gray->count)};
+        loaded = (Image){width, height, 3, new_array(3 * gray->count, 1)};
         draw_test_picture(&loaded, &job->random);
     }
     for (size_t i = 0; i < gray->count; i++) {
@@ -66,7 +61,7 @@ void picture_save(Job *job, const char *path) {
     const Buffer *output = job->buffers;
     while (output->role != OUTPUT) output++;
     int channels = (int)(output->columns / job->size[0]);
-    uint8_t *bytes = output->type == FLOAT32 ? allocate_pixels(output->count) : NULL;
+    uint8_t *bytes = output->type == FLOAT32 ? new_array(output->count, 1) : NULL;
     for (size_t i = 0; bytes && i < output->count; i++) {
         bytes[i] = (uint8_t)lroundf(fminf(fmaxf(output->got.f32[i], 0.0f), 255.0f));
     }

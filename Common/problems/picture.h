@@ -1,6 +1,5 @@
 // What the drivers share whose size is WxH, and which turn one picture into another.
-#ifndef PMPP_PICTURE_H
-#define PMPP_PICTURE_H
+#pragma once
 
 #include "harness/harness.h"
 
@@ -16,5 +15,3 @@ Buffer *picture_gray_input(Job *job);
 void picture_load(Job *job, const char *path);
 void picture_vet_output(const char *path);
 void picture_save(Job *job, const char *path);
-
-#endif

@@ -1,8 +1,9 @@
 #include "sorting.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { DISTINCT_DUPLICATES = 16, BYTE_VALUES = 256 };
+enum { DISTINCT_DUPLICATES = 16 };
 
 static Buffer *in, *out, *spare, *table;
 
@@ -43,23 +44,10 @@ void sort_prepare(Job *job) {
     job->bytes = 2.0 * sizeof(uint32_t) * (double)n;
 }
 
-static void sort_by_byte(const uint32_t *from, uint32_t *to, size_t n, int shift) {
-    size_t next[BYTE_VALUES + 1] = {0};
-    for (size_t i = 0; i < n; i++) next[(from[i] >> shift) % BYTE_VALUES + 1]++;
-    for (int byte = 0; byte < BYTE_VALUES; byte++) next[byte + 1] += next[byte];
-    for (size_t i = 0; i < n; i++) to[next[(from[i] >> shift) % BYTE_VALUES]++] = from[i];
-}
-
-// A radix sort, because qsort's call for each comparison would make the CPU look needlessly slow.
 void sort_reference(Job *job) {
-    size_t n = job->size[0];
-    uint32_t *between = calloc(n + 1, sizeof *between);
-    if (!between) refuse("no memory for the CPU's %s", job->title.chars);
-    sort_by_byte(in->host.u32, between, n, 0);
-    sort_by_byte(between, out->expected.u32, n, 8);
-    sort_by_byte(out->expected.u32, between, n, 16);
-    sort_by_byte(between, out->expected.u32, n, 24);
-    free(between);
+    uint32_t *sorted = sorted_copy(in->host.u32, job->size[0]);
+    memcpy(out->expected.u32, sorted, job->size[0] * sizeof *sorted);
+    free(sorted);
 }
 
 void sort_launch(const Job *job, AnyLauncher launcher) {

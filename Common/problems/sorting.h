@@ -1,7 +1,6 @@
 // The problem that the sorts share: n unsigned keys of 32 bits into ascending order, from four
 // kinds of input. A driver adds only its steps.
-#ifndef PMPP_SORTING_H
-#define PMPP_SORTING_H
+#pragma once
 
 #include "harness/harness.h"
 
@@ -20,5 +19,3 @@ typedef void SortLauncher(const uint32_t *in, uint32_t *out, uint32_t *spare, ui
 void sort_prepare(Job *job);
 void sort_reference(Job *job);
 void sort_launch(const Job *job, AnyLauncher launcher);
-
-#endif

@@ -7,7 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from destination import replace_page, save_run, vet_page
+from destination import replace_page, save_run
 from lab import ROOT, Outcome, call_lab, topic_of
 from machine import describe_machine
 from pictures import draw_pictures
@@ -48,7 +48,8 @@ def unexplained(run: Outcome, folders: list[Path]) -> list[str]:
 def make_report(arguments: argparse.Namespace) -> int:
     typed = dict(word.split("=", 1) for word in sorted(arguments.typed))
     base_name = typed.get("BASE", "")
-    destination = vet_page(typed.get("OUTPUT", ""), base_name)
+    destination = Path(typed.get("OUTPUT") or ROOT / "build/report/report.html")
+    destination.parent.mkdir(exist_ok=True)
     base = read_base(base_name) if base_name else []
     variables = passed_on(typed)
     folders = [ROOT / name for name in arguments.folders.split()]

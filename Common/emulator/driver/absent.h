@@ -1,6 +1,5 @@
 // Reads the compilers' and the linker's messages.
-#ifndef CUEMU_ABSENT_H
-#define CUEMU_ABSENT_H
+#pragma once
 
 #include "base/words.h"
 
@@ -20,5 +19,3 @@ bool misses_legacy_name(const char *messages);
 Words undefined_functions(const char *messages);
 // What the emulator does not have, if it lacks that function: "cuFFT (cufftPlan1d)".
 const char *feature_of(const char *function);
-
-#endif

@@ -1,6 +1,5 @@
 // Running the compilers, and what cuemu adds to their command lines.
-#ifndef CUEMU_COMMANDS_H
-#define CUEMU_COMMANDS_H
+#pragma once
 
 #include "options.h"
 
@@ -27,5 +26,3 @@ void add_emulator_headers(Words *command);
 Words nvcc_command(const Options *options);
 // The folder above the one that holds this program.
 const char *installation_prefix(void);
-
-#endif

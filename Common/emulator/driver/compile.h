@@ -1,6 +1,5 @@
 // Makes objects: with nvcc of CUDA files, and with the host's compilers of all others.
-#ifndef CUEMU_COMPILE_H
-#define CUEMU_COMPILE_H
+#pragma once
 
 #include "options.h"
 
@@ -12,5 +11,3 @@ void compile(const Options *options, const char *source, Language language,
 // Writes to stdout if `output` is null.
 void preprocess(const Options *options, const char *source, Language language,
                 const Words *dependency_flags, const char *output);
-
-#endif

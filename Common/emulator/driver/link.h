@@ -1,6 +1,5 @@
 // Makes a program, a shared library or an archive of objects.
-#ifndef CUEMU_LINK_H
-#define CUEMU_LINK_H
+#pragma once
 
 #include "options.h"
 
@@ -10,5 +9,3 @@ void link_with_runtime(const Options *options, Words *command);
 // The object that joins these objects' relocatable device code.
 void link_device_code(const Options *options, const Words *objects, const char *output);
 void archive_objects(const Options *options, const Words *objects, const char *output);
-
-#endif

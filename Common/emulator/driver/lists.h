@@ -1,6 +1,5 @@
 // The values of nvcc's options are lists. These turn them into the host compiler's flags.
-#ifndef CUEMU_LISTS_H
-#define CUEMU_LISTS_H
+#pragma once
 
 #include "base/words.h"
 
@@ -15,5 +14,3 @@ Words paths_in(const char *list);
 void add_paths(Words *flags, const char *option, const char *list);
 // Leaves out the toolkit's libraries.
 void add_libraries(Words *flags, const char *list);
-
-#endif

@@ -1,6 +1,5 @@
 // Recognizes what a Makefile names of NVIDIA's toolkit, which must stay out of an emulated program.
-#ifndef CUEMU_NAMES_H
-#define CUEMU_NAMES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -12,5 +11,3 @@ bool is_toolkit_library_file(const char *path);
 // The C++ compiler that goes with -ccbin's C compiler, C++ compiler or folder. Makefiles name the
 // one that their author's nvcc needed, so one that is not installed gives `otherwise`.
 const char *cxx_compiler_for(const char *named, const char *otherwise);
-
-#endif

@@ -1,6 +1,5 @@
 // cuemu's command line, which is nvcc's.
-#ifndef CUEMU_OPTIONS_H
-#define CUEMU_OPTIONS_H
+#pragma once
 
 #include "base/words.h"
 
@@ -29,5 +28,3 @@ typedef struct Options {
 
 Options parse_options(int count, char **arguments);
 bool is_checked(const Options *options);
-
-#endif

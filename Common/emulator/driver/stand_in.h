@@ -1,7 +1,6 @@
 // `cuemu make`: runs a build with lib/cuemu first on its PATH. That folder holds links to cuemu
 // under the names of nvcc and of the host compilers.
-#ifndef CUEMU_STAND_IN_H
-#define CUEMU_STAND_IN_H
+#pragma once
 
 #include "options.h"
 
@@ -13,5 +12,3 @@ int stand_in_for_host_compiler(int count, char **arguments);
 bool is_host_compiler(const char *program);
 // Takes lib/cuemu off the PATH again, so that cuemu finds the real compilers.
 void leave_stand_ins(void);
-
-#endif

@@ -1,7 +1,6 @@
 // The nvcc that compiles for the emulator. It is always one of CUDA 13, since programs register
 // their kernels through entry points that change with the major version.
-#ifndef CUEMU_TOOLKIT_H
-#define CUEMU_TOOLKIT_H
+#pragma once
 
 typedef struct Toolkit {
     const char *nvcc;
@@ -14,5 +13,3 @@ const Toolkit *toolkit(void);
 
 // fetch.c. The path of the cached nvcc.
 const char *fetched_nvcc(void);
-
-#endif

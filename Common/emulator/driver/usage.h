@@ -1,6 +1,5 @@
 // What cuemu says about itself.
-#ifndef CUEMU_USAGE_H
-#define CUEMU_USAGE_H
+#pragma once
 
 // Makefiles look for nvcc's words in the second line.
 static const char VERSION[] = "cuemu 2.0, the CUDA emulator of PMPP Lab\n"
@@ -32,5 +31,3 @@ static const char USAGE[] =
     "The device is an sm_90, so -arch, -gencode and the like are accepted and ignored.\n"
     "nvcc 13 compiles the kernels: CUEMU_NVCC, the one on the PATH, or else one that pip fetches.\n"
     "CUEMU_CC and CUEMU_CXX in the environment choose the host compilers.\n";
-
-#endif

@@ -1,6 +1,5 @@
 // What a program can ask of cuemu itself. Include it only where __CUEMU__ is defined.
-#ifndef CUEMU_H
-#define CUEMU_H
+#pragma once
 
 #include <stddef.h>
 
@@ -29,6 +28,4 @@ void cuemu_host_reads(const void *start, size_t bytes);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // Included in every .cu file under --check. Only the compiler knows how large a host array on the
 // stack is, so each copy first tells the runtime what the compiler knows of its two ends.
-#ifndef CUEMU_CHECKED_H
-#define CUEMU_CHECKED_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -57,6 +56,4 @@ CUEMU_NOTING(cudaMemcpyFromSymbol, to, (void *)0,
 #define cudaMemcpy2D cuemu_cudaMemcpy2D
 #define cudaMemcpyToSymbol cuemu_cudaMemcpyToSymbol
 #define cudaMemcpyFromSymbol cuemu_cudaMemcpyFromSymbol
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // What a program built with `cuemu --count` appends to the file named by CUEMU_COUNTS after each
 // launch: one CuemuLaunchCounts, then its CuemuLineCounts. The layout may change between versions.
-#ifndef CUEMU_COUNTS_H
-#define CUEMU_COUNTS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -70,5 +69,3 @@ typedef struct CuemuLaunchCounts {
     uint64_t distinct_bytes;        // Those of global memory that are read, plus those written.
     uint64_t line_count;
 } CuemuLaunchCounts;
-
-#endif

@@ -1,7 +1,6 @@
 // Names that the toolkit has dropped, and that older course material uses. cuemu includes this
 // only in a file that does not compile for want of one of them.
-#ifndef CUEMU_LEGACY_H
-#define CUEMU_LEGACY_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -29,6 +28,4 @@
 #define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)
 #define __any(...) __any_sync(__activemask(), __VA_ARGS__)
 #define __all(...) __all_sync(__activemask(), __VA_ARGS__)
-#endif
-
 #endif

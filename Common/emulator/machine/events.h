@@ -1,7 +1,6 @@
 // What the machine tells a tool, once for a whole warp. The warp's `op`, `frame` and `lanes` say
 // where it is and who takes part.
-#ifndef CUEMU_MACHINE_EVENTS_H
-#define CUEMU_MACHINE_EVENTS_H
+#pragma once
 
 #include "state.h"
 
@@ -102,5 +101,3 @@ bool has_spread(const Warp *warp, const Spread *spread);
 
 // Whether two lanes of a store write the same value.
 bool lanes_store_alike(const Access *access, unsigned lane, unsigned other);
-
-#endif

@@ -1,7 +1,6 @@
 // The machine, as the runtime uses it. It runs a grid's blocks on the host's cores, a block's warps
 // in turn, and each instruction for all the lanes of a warp that have come to it.
-#ifndef CUEMU_MACHINE_H
-#define CUEMU_MACHINE_H
+#pragma once
 
 #include "ptx/ptx.h"
 
@@ -93,5 +92,3 @@ long long nanoseconds(void);
 __attribute__((noreturn, format(printf, 1, 2))) void stop_program(const char *format, ...);
 // The same, for something that the emulator lacks. `file` may be null.
 __attribute__((noreturn)) void stop_for_lack(const char *file, int line, const char *what);
-
-#endif

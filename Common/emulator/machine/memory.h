@@ -1,7 +1,6 @@
 // The generic address space. A global address is the pointer that the host has; the other spaces
 // lie far from it and from each other, and are the same for every block and thread.
-#ifndef CUEMU_MACHINE_MEMORY_H
-#define CUEMU_MACHINE_MEMORY_H
+#pragma once
 
 #include "events.h"
 
@@ -66,5 +65,3 @@ char *place_or_fault(const Warp *warp, unsigned lane, uint64_t address, unsigned
 // An access that is no op's alone. It tells the tool, and copies each lane's bytes to or from
 // `data`, where they lie side by side.
 void transfer(Access *access, void *data);
-
-#endif

@@ -1,6 +1,5 @@
 // Finds each operand of a program its slot.
-#ifndef CUEMU_OPERANDS_H
-#define CUEMU_OPERANDS_H
+#pragma once
 
 #include "base/table.h"
 #include "state.h"
@@ -34,5 +33,3 @@ void fill_broadcasts(Block *block, bool for_grid);
 
 // link.c. Null unless the program can call it.
 const Routine *routine_of(const Program *program, const Function *function);
-
-#endif

@@ -1,6 +1,5 @@
 // Who runs next: the lanes of a warp (warp.c), and the warps of a block (block.c).
-#ifndef CUEMU_SCHEDULE_H
-#define CUEMU_SCHEDULE_H
+#pragma once
 
 #include "events.h"
 
@@ -30,5 +29,3 @@ void start_block(Block *block, uint64_t number);
 void run_block(Block *block);
 // Memory for a frame's registers, or another bank.
 void *new_bank(size_t bytes);
-
-#endif

@@ -1,6 +1,5 @@
 // What a running block consists of. Only the machine changes it; tools may read it in an event.
-#ifndef CUEMU_STATE_H
-#define CUEMU_STATE_H
+#pragma once
 
 #include "machine.h"
 
@@ -191,5 +190,3 @@ static inline void *values_in(const Warp *warp, Slot slot) {
 
 // The innermost line of the program's own, at or around an op of this frame; else null.
 const Source *own_source_at(const Frame *frame, const Op *op);
-
-#endif

@@ -1,6 +1,5 @@
 // The state of the parser inside a function.
-#ifndef CUEMU_BODY_H
-#define CUEMU_BODY_H
+#pragma once
 
 #include "parser.h"
 
@@ -35,5 +34,3 @@ const Symbol *look_up(const Body *body, size_t scope, Token name, size_t *number
 Operand take_operand(Body *body, Type type);
 // One that cannot be read is kept, and stops the program only if it is reached.
 void parse_instruction(Body *body, Token name, Operand guard);
-
-#endif

@@ -1,6 +1,5 @@
 // What the files of the parser share.
-#ifndef CUEMU_PARSER_H
-#define CUEMU_PARSER_H
+#pragma once
 
 #include "base/table.h"
 #include "ptx.h"
@@ -68,5 +67,3 @@ Function *declare_function(Parser *parser, Token name);
 
 // debug.c. Gives the variables their declarations, and inlined code its calls.
 void read_declarations(Parser *parser);
-
-#endif

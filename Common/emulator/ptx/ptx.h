@@ -4,8 +4,7 @@
 //   and, for a function that is about to run, unroll.c -> flow.c -> simplify.c -> origins.c
 //
 // Nothing here is ever freed.
-#ifndef CUEMU_PTX_H
-#define CUEMU_PTX_H
+#pragma once
 
 #include "types.h"
 
@@ -177,5 +176,3 @@ const Source *own_source(const Source *source);
 const char *short_path(const char *path);
 // The bare name in a symbol of C++: "add" for _Z3addIfEvPT_.
 const char *plain_name(const char *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 // PTX's types, and the parts of an instruction's name.
-#ifndef CUEMU_TYPES_H
-#define CUEMU_TYPES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,5 +61,3 @@ Type type_in(const char *name, int which);
 bool is_named(const char *name, const char *start);
 // Whether a part after the first is this one.
 bool has_part(const char *name, const char *part);
-
-#endif

@@ -1,6 +1,5 @@
 // How often a function's code sets and reads each register.
-#ifndef CUEMU_USES_H
-#define CUEMU_USES_H
+#pragma once
 
 #include "base/arrays.h"
 #include "ptx.h"
@@ -35,5 +34,3 @@ static inline Uses *count_uses(const Function *function) {
     }
     return all;
 }
-
-#endif

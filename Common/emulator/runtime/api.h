@@ -1,6 +1,5 @@
 // What every function of the runtime API shares: the lock, the error state and the device's limits.
-#ifndef CUEMU_API_H
-#define CUEMU_API_H
+#pragma once
 
 #include "base/arrays.h"
 #include "machine/machine.h"
@@ -67,5 +66,3 @@ void reset_settings(void);
 
 // device.c. Takes no lock.
 cudaError_t read_attribute(int *value, enum cudaDeviceAttr attribute, int device);
-
-#endif

@@ -1,7 +1,6 @@
 // Stream capture: work goes into a graph instead of running, and some calls are illegal meanwhile.
 // Streams are resolved ones. An illegal call spoils the capture, and its error is already noted.
-#ifndef CUEMU_CAPTURE_H
-#define CUEMU_CAPTURE_H
+#pragma once
 
 #include "graph.h"
 
@@ -22,5 +21,3 @@ void lose_launch(cudaStream_t stream);
 
 // Ends every capture without a graph.
 void abandon_captures(void);
-
-#endif

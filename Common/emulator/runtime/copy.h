@@ -1,6 +1,5 @@
 // One description for every copy and fill of the runtime API.
-#ifndef CUEMU_COPY_H
-#define CUEMU_COPY_H
+#pragma once
 
 #include "api.h"
 
@@ -53,5 +52,3 @@ static inline size_t span_of(const Copy *copy, const End *end) {
 
 // A fill of device memory or a copy within it returns at once, even in its "synchronous" form.
 bool host_waits_for(const Copy *copy);
-
-#endif

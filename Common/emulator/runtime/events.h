@@ -1,7 +1,6 @@
 // What the runtime tells a tool that watches the program, such as the checker. The machine's own
 // events are in machine/events.h.
-#ifndef CUEMU_RUNTIME_EVENTS_H
-#define CUEMU_RUNTIME_EVENTS_H
+#pragma once
 
 #include "copy.h"
 #include "family.h"
@@ -62,5 +61,3 @@ extern RuntimeObserver runtime_observer;
 static inline void *call_site(void) {
     return runtime_observer.call_site ? runtime_observer.call_site() : NULL;
 }
-
-#endif

@@ -1,8 +1,7 @@
 // Launches from a kernel. A launch by the host and all that descend from it are a family. A child
 // runs after its parent's last block and before its next sibling, and tail launches go last: one of
 // the orders that CUDA allows.
-#ifndef CUEMU_FAMILY_H
-#define CUEMU_FAMILY_H
+#pragma once
 
 #include "launch.h"
 
@@ -25,5 +24,3 @@ typedef struct Child {
 Fault run_family(Launch *launch);
 // Gives the running grid a child, whose arguments are copied, or says why it cannot have it.
 cudaError_t add_child(Child request);
-
-#endif

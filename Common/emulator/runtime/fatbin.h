@@ -1,6 +1,5 @@
 // The container in which nvcc leaves a program's device code.
-#ifndef CUEMU_FATBIN_H
-#define CUEMU_FATBIN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,5 +27,3 @@ void read_resources(Image cubin, const char *kernel, Resources *resources);
 // Under --check, cuemu puts each file's optimized code in the program too. Gives the next such fat
 // binary, or the first after null; null after the last.
 const void *next_optimized(const void *fatbin);
-
-#endif

@@ -1,7 +1,6 @@
 // A graph is the list of calls that its capture saw, each in a lane that stands for its stream. A
 // launch makes the calls again, so an observer finds the graph's edges as ordinary events.
-#ifndef CUEMU_GRAPH_H
-#define CUEMU_GRAPH_H
+#pragma once
 
 #include "copy.h"
 #include "launch.h"
@@ -42,5 +41,3 @@ Graph *new_graph(void);
 void add_node(Graph *graph, Node node);
 // Whether all work in other lanes comes before the end of lane 0.
 bool is_joined(const Graph *graph);
-
-#endif

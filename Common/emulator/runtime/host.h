@@ -1,6 +1,5 @@
 // Where host code stands, for messages about it.
-#ifndef CUEMU_HOST_H
-#define CUEMU_HOST_H
+#pragma once
 
 #include "ptx/ptx.h"
 
@@ -20,5 +19,3 @@ __attribute__((noreturn)) void cuemu_lacks(const char *what);
 
 // Explains a crash on device memory.
 void watch_for_crashes(void);
-
-#endif

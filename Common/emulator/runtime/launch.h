@@ -1,6 +1,5 @@
 // A launch, and the limits that it must keep.
-#ifndef CUEMU_LAUNCH_H
-#define CUEMU_LAUNCH_H
+#pragma once
 
 #include "modules.h"
 
@@ -45,5 +44,3 @@ int blocks_per_sm(const Kernel *kernel, int threads, size_t dynamic_shared);
 // The most threads of a block that its registers allow.
 int threads_by_registers(const Kernel *kernel);
 struct cudaFuncAttributes attributes_of(const Kernel *kernel);
-
-#endif

@@ -1,7 +1,6 @@
 // The emulated device's address space: who owns which addresses. Nothing lies at a device pointer
 // itself, so host code that follows one crashes, as it would with a GPU.
-#ifndef CUEMU_RUNTIME_MEMORY_H
-#define CUEMU_RUNTIME_MEMORY_H
+#pragma once
 
 #include "api.h"
 #include "machine/memory.h"
@@ -83,5 +82,3 @@ void reset_heap(void);
 Allocation *heap_allocation_near(const void *address);
 // memory.c
 Allocation *search_arena(const Arena *arena, const void *address);
-
-#endif

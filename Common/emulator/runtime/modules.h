@@ -1,7 +1,6 @@
 // The kernels and variables that a program registers as it starts. Their module is read when the
 // first of them is used.
-#ifndef CUEMU_MODULES_H
-#define CUEMU_MODULES_H
+#pragma once
 
 #include "fatbin.h"
 #include "memory.h"
@@ -41,5 +40,3 @@ cudaError_t no_kernel(const void *stand_in);
 Allocation *variable_named_by(const void *stand_in);
 // Gives all but the managed ones their first values again.
 void reset_variables(void);
-
-#endif

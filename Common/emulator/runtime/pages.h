@@ -1,6 +1,5 @@
 // Address space from the system, which takes memory only where it is touched.
-#ifndef CUEMU_PAGES_H
-#define CUEMU_PAGES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -22,5 +21,3 @@ void free_sparse_array(void *array, size_t bytes);
 
 size_t physical_memory(void);
 bool is_mapped(const void *address);
-
-#endif

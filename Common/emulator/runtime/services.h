@@ -1,6 +1,5 @@
 // The functions that a kernel's PTX declares and leaves to the system.
-#ifndef CUEMU_SERVICES_H
-#define CUEMU_SERVICES_H
+#pragma once
 
 #include "api.h"
 #include "machine/state.h"
@@ -34,5 +33,3 @@ extern const NamedService DEVICE_CALLS[], DEVICE_QUERIES[];
 cudaError_t device_outcome(const Warp *warp, unsigned lane, cudaError_t error);
 // Forgets the streams, events and errors of the grid that has ended.
 void end_device_calls(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Streams and events. Work runs when it is issued, which is one of the orders that streams allow.
-#ifndef CUEMU_STREAM_H
-#define CUEMU_STREAM_H
+#pragma once
 
 #include "api.h"
 
@@ -22,5 +21,3 @@ struct CUevent_st {
     size_t edge;             // and the index of that record's node.
     void *observed;
 };
-
-#endif

@@ -1,6 +1,5 @@
 // The driver's commands. Each returns the process's exit status.
-#ifndef PMPP_COMMANDS_H
-#define PMPP_COMMANDS_H
+#pragma once
 
 #include "harness/output/output.h"
 
@@ -14,5 +13,3 @@ int command_once(const Options *options);
 
 // For a command in which every chosen step was skipped.
 _Noreturn void nothing_could_run(const Step *step, const char *reason);
-
-#endif

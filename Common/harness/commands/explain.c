@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "commands.h"
 
-#include <stdio.h>
-
 static void present(const Job *job, const Options *options, const Result *result,
                     const Kernels *kernels) {
     if (!options->json) printf("\n== %s ==\n", result->step->name);
@@ -11,15 +9,10 @@ static void present(const Job *job, const Options *options, const Result *result
          kernel++) {
         if (options->json) {
             json_result(job, options, result);
-            json_kernel(kernel);
             json_number("job_bytes", job->bytes);
             json_number("job_flops", job->flops);
-            json_end();
-        } else {
-            putchar('\n');
-            print_kernel(kernel);
         }
-        offer_for_picture(kernel);
+        show_kernel(kernel);
     }
 }
 

@@ -1,9 +1,6 @@
 // The main of every driver that has none of its own.
 #include "commands.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static Options options;
 
 void nothing_could_run(const Step *step, const char *reason) {

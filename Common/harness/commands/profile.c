@@ -1,8 +1,6 @@
 // The two commands behind `make profile`, which runs a profiler on one step at a time.
 #include "commands.h"
 
-#include <stdio.h>
-
 int command_steps(const Options *options) {
     const Step *last = NULL;
     bool some = false;

@@ -1,10 +1,6 @@
 // `make run`: checks and times every step on one job.
 #include "commands.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 // Whether it is a hand-written step for the exercise's own problem.
 static bool competes(const Step *step) {
     return step->kind == HAND_WRITTEN_STEP && !step->on_host && !step->reference;
@@ -61,9 +57,9 @@ static int run_job(const Options *options) {
     Job job = job_from(options);
     ladder.cpu_ms = job_open(&job, options);
     if (!options->json) print_header(&job, options);
-    if (!EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
+    if (!IS_EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
     bool passed = climb(&job, options, &ladder);
-    if (!EMULATED && ladder.best && !device_is_lost()) {
+    if (!IS_EMULATED && ladder.best && !device_is_lost()) {
         ladder.best_with_copies_ms = ladder.best->ms + time_copies(&job, ladder.best->step);
     }
 

@@ -2,9 +2,6 @@
 #include "base/system.h"
 #include "commands.h"
 
-#include <math.h>
-#include <stdio.h>
-
 typedef struct Setting {
     Options options;
     Text label;
@@ -66,7 +63,7 @@ static void print_objects(const Job *job, const Options *options, const Ladder *
         const Point *point = &points[result->step - all_steps()][setting];
         json_result(job, options, result);
         json_figures(job, ladder, result);
-        if (EMULATED && result->status == PASS) {
+        if (IS_EMULATED && result->status == PASS) {
             json_number("occupancy", point->occupancy);
             json_string("occupancy_limit", point->limit);
             json_number("idle_share", point->idle);
@@ -86,9 +83,9 @@ static Text measure(int setting, double ceiling) {
         if (!step_is_chosen(options, step)) continue;
         Point *point = &points[step - all_steps()][setting];
         point->label = settings[setting].label;
-        point->result = try_step(&job, step, EMULATED ? CHECK_ONCE : CHECK_AND_TIME);
+        point->result = try_step(&job, step, IS_EMULATED ? CHECK_ONCE : CHECK_AND_TIME);
         point->rate = rate_at(&job, point->result.ms);
-        if (EMULATED) add_counts(point, &job);
+        if (IS_EMULATED) add_counts(point, &job);
         if (point->result.status == FAIL) print_failure(&job, options, &point->result, "run");
         ladder.results[ladder.count++] = point->result;
     }
@@ -111,7 +108,7 @@ static void show_progress(int done, int count) {
 int command_sweep(const Options *options) {
     int count = list_settings(options);
     bool by_size = options->sizes.count > 1;
-    double ceiling = EMULATED ? NAN : measure_ceiling(exercise.bound);
+    double ceiling = IS_EMULATED ? NAN : measure_ceiling(exercise.bound);
     Text title = {""};
     for (int i = 0; i < count; i++) {
         show_progress(i, count);
@@ -122,7 +119,7 @@ int command_sweep(const Options *options) {
     if (!options->json) {
         printf("%s: %s · %s\n", exercise.topic, by_size ? "a sweep over sizes" : title.chars,
                describe_backend(options->device.chars).chars);
-        if (EMULATED)
+        if (IS_EMULATED)
             printf("Counts, not times. Occupancy is for %s.\n", describe_architecture().chars);
     }
     int statuses[3] = {0};

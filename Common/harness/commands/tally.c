@@ -2,8 +2,6 @@
 // learner's step, whether the kernels did the work and kept within the exercise's budget.
 #include "commands.h"
 
-#include <stdio.h>
-
 // A few scalars, such as a counter's starting value, are no answer.
 enum { HARMLESS_BYTES = 64 };
 

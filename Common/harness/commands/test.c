@@ -1,8 +1,6 @@
 // `make test` and `make check`: every step at the edge sizes, without timing.
 #include "commands.h"
 
-#include <stdio.h>
-
 typedef struct Tally {
     int passed, skipped;
     bool failed;

@@ -1,7 +1,5 @@
 #include "core.h"
 
-#include <math.h>
-
 // A few seconds of one core.
 #define REFERENCE_BUDGET 1.5e9
 

@@ -1,6 +1,5 @@
 // An array that a step reads or writes, with its host copy and the rules for judging it.
-#ifndef PMPP_BUFFER_H
-#define PMPP_BUFFER_H
+#pragma once
 
 #include "base/random.h"
 
@@ -71,6 +70,8 @@ static inline double value_at(Type type, Values values, size_t i) {
     }
 }
 
+// By a radix sort, since qsort would take longer than all the rest of a run. The caller frees it.
+uint32_t *sorted_copy(const uint32_t *values, size_t count);
 void fill_uniform(Buffer *buffer, Random *random, float low, float high);
 
 // Where a full reference would take long, limits it to evenly spread rows and the last one; the
@@ -82,5 +83,3 @@ static inline size_t next_row(const Buffer *output, size_t row) {
     size_t next = row + output->row_stride;
     return next >= output->rows && row + 1 < output->rows ? output->rows - 1 : next;
 }
-
-#endif

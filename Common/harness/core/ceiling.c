@@ -2,8 +2,6 @@
 #include "probes.h"
 #include "timer.h"
 
-#include <math.h>
-
 enum { MAX_RUNS = 101, COPY_BYTES = 1 << 30, FMA_ROUNDS = 2048, RSQRT_ROUNDS = 256 };
 
 static int ascending(const void *a, const void *b) {
@@ -12,10 +10,10 @@ static int ascending(const void *a, const void *b) {
 
 bool median_time(bool (*once)(void *context, double *ms), void *context, double *median,
                  double *spread) {
-    int least = EMULATED ? 1 : 5;
-    int most = EMULATED ? 3 : MAX_RUNS;
+    int least = IS_EMULATED ? 1 : 5;
+    int most = IS_EMULATED ? 3 : MAX_RUNS;
     double times[MAX_RUNS];
-    if (!EMULATED && !once(context, times)) return false;
+    if (!IS_EMULATED && !once(context, times)) return false;
     int runs = 0;
     for (double start = host_ms(); runs < least || (runs < most && host_ms() - start < 200);
          runs++) {
@@ -37,7 +35,7 @@ static void free_flush_memory(void) {
 // charge their eviction to the step.
 void flush_cache(void) {
     static size_t bytes;
-    if (EMULATED) return;
+    if (IS_EMULATED) return;
     if (!flush_memory) {
         int device = 0;
         int cache = 0;

@@ -1,9 +1,5 @@
 #include "core.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 static bool still_poisoned(const Buffer *output, size_t i, int poison) {
     size_t element = type_bytes(output->type);
     for (size_t byte = i * element; byte < (i + 1) * element; byte++) {
@@ -70,8 +66,7 @@ static bool matches_in_order(const Job *job, const Buffer *output, int poison, T
     return wrong == 0;
 }
 
-// A radix sort, since qsort would take longer than everything else in a run together.
-static uint32_t *sorted_copy(const uint32_t *values, size_t count) {
+uint32_t *sorted_copy(const uint32_t *values, size_t count) {
     uint32_t *copies[2] = {calloc(count + 1, sizeof *values), calloc(count + 1, sizeof *values)};
     if (!copies[0] || !copies[1]) refuse("the host has no room to sort %zu values", count);
     for (int pass = 0; pass < 4; pass++) {

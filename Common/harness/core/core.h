@@ -1,19 +1,16 @@
 // What the harness's commands and its output are built on: jobs, their checking and their timing.
-#ifndef PMPP_CORE_H
-#define PMPP_CORE_H
+#pragma once
 
 #include "base/arguments.h"
 #include "base/json.h"
 #include "base/numbers.h"
 #include "harness/harness.h"
 
-#ifdef __CUEMU__
-#define EMULATED true
-#define BACKEND_NAME "cpu"
-#else
-#define EMULATED false
-#define BACKEND_NAME "gpu"
-#endif
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BACKEND_NAME (IS_EMULATED ? "cpu" : "gpu")
 
 // options.c: the variables of a run, checked against what the exercise takes.
 typedef struct Options {
@@ -130,5 +127,3 @@ bool device_is_lost(void);
 
 // The time by the host's clock to copy the step's inputs in and its outputs back.
 double time_copies(Job *job, const Step *step);
-
-#endif

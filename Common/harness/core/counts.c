@@ -2,7 +2,6 @@
 #include "base/arguments.h"
 #include "base/arrays.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 // The emulator's counts, gathered by kernel.
-#ifndef PMPP_COUNTS_H
-#define PMPP_COUNTS_H
+#pragma once
 
 #include "base/gpus.h"
 
@@ -64,5 +63,3 @@ static inline double lanes_active_on_line(const CuemuCounters *counters) {
         global_requests(counters) + shared_requests(counters) + counters->constant_requests;
     return requests ? ratio(counters->request_lanes, 32 * requests) : lanes_active(counters);
 }
-
-#endif

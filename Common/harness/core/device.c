@@ -22,7 +22,7 @@ Text select_device(void) {
 
 Text describe_backend(const char *device_name) {
     const char *why = argument("WHY_EMULATED");
-    if (!EMULATED) return text("%s", device_name);
+    if (!IS_EMULATED) return text("%s", device_name);
     return why ? text("CPU emulator (%s)", why) : text("CPU emulator");
 }
 

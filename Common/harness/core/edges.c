@@ -1,9 +1,5 @@
+#include "base/arrays.h"
 #include "core.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-#define COUNT(array) (int)(sizeof(array) / sizeof *(array))
 
 int edge_blocks(BlockShape usual, BlockShape *blocks) {
     static const BlockShape lines[] = {{1, 1}, {32, 1}, {64, 1}, {96, 1}, {100, 1}, {1024, 1}};
@@ -11,7 +7,7 @@ int edge_blocks(BlockShape usual, BlockShape *blocks) {
     const BlockShape *shapes = blocks_are_2d() ? tiles : lines;
     int count = 0;
     blocks[count++] = usual;
-    for (int i = 0; i < COUNT(lines); i++) {
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
         if (shapes[i].x != usual.x || shapes[i].y != usual.y) blocks[count++] = shapes[i];
     }
     return count;
@@ -23,11 +19,11 @@ static int edge_lengths(BlockShape block, size_t *lengths) {
     size_t most = size_dimensions() == 1 ? SIZE_MAX : blocks_are_2d() ? 200 : 4200;
     if (exercise.max_tested_size) most = exercise.max_tested_size;
     int count = 0;
-    for (int i = 0; i < COUNT(fixed); i++) {
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         if (fixed[i] <= most) lengths[count++] = fixed[i];
     }
     size_t tiles[] = {(size_t)block.y, 1, 2, 4, 8, 16, 32};
-    for (int i = 0; i < COUNT(tiles); i++) {
+    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
         size_t tile = i == 0 ? tiles[i] : tiles[i] * (size_t)block.x;
         for (size_t length = tile - 1; length <= tile + 1 && length <= most; length++) {
             lengths[count++] = length;
@@ -58,12 +54,12 @@ int edge_sizes(BlockShape block, EdgeSize *sizes) {
         EdgeSize *edge = &sizes[count++];
         *edge = (EdgeSize){{0}};
         for (int d = 0; d < dimensions; d++) {
-            size_t prime = primes[(i + d) % COUNT(primes)];
+            size_t prime = primes[(i + d) % COUNT_OF(primes)];
             edge->size[d] = d == i % dimensions ? lengths[i / dimensions] : prime;
         }
     }
     const size_t all_at_once[][MAX_DIMENSIONS] = {{0, 0, 0}, {1, 1, 1}, {64, 32, 96}, {67, 71, 73}};
-    for (int i = 0; dimensions > 1 && i < COUNT(all_at_once); i++) {
+    for (size_t i = 0; dimensions > 1 && i < COUNT_OF(all_at_once); i++) {
         sizes[count] = (EdgeSize){{0}};
         memcpy(sizes[count++].size, all_at_once[i], (size_t)dimensions * sizeof(size_t));
     }

@@ -3,8 +3,6 @@
 #include "timer.h"
 #include "workspace.h"
 
-#include <string.h>
-
 #ifdef __CUEMU__
 #include <cuemu.h>
 #endif
@@ -92,7 +90,7 @@ Job job_from(const Options *options) {
 }
 
 double job_open(Job *job, const Options *options) {
-    job->emulated = EMULATED;
+    job->emulated = IS_EMULATED;
     if (options->input) exercise.load(job, options->input);
     // Each size gets other values, so that no run can pass on what an earlier one left behind.
     job->random.state = options->seed;

@@ -1,8 +1,6 @@
 #include "base/system.h"
 #include "core.h"
 
-#include <string.h>
-
 enum { MAX_THREADS = 1024, USUAL_SEED = 1 };
 
 // Far beyond any memory, and small enough that drivers can multiply it by a channel count.
@@ -110,7 +108,8 @@ bool parameter_applies(const Parameter *parameter, const Options *options) {
 static int read_parameter(const Parameter *parameter) {
     const char *typed = argument(parameter->name);
     if (!typed || choice_count(parameter) == 0) {
-        int usual = EMULATED && parameter->on_emulator ? parameter->on_emulator : parameter->usual;
+        int usual =
+            IS_EMULATED && parameter->on_emulator ? parameter->on_emulator : parameter->usual;
         return (int)whole_argument(parameter->name, (size_t)usual, (size_t)parameter->least,
                                    (size_t)parameter->most);
     }
@@ -164,9 +163,9 @@ Options read_options(const char *command) {
     bool sweeps = strcmp(command, "sweep") == 0;
     bool counts = exercise.counted_size &&
                   (sweeps || strcmp(command, "explain") == 0 || strcmp(command, "tally") == 0);
-    read_size(!EMULATED ? exercise.gpu_size
-              : counts  ? exercise.counted_size
-                        : exercise.emulator_size,
+    read_size(!IS_EMULATED ? exercise.gpu_size
+              : counts     ? exercise.counted_size
+                           : exercise.emulator_size,
               options.size);
     options.block = read_block(exercise.block);
     if (sweeps) {

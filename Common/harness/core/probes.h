@@ -1,6 +1,5 @@
 // The harness's own kernels. Sizes are multiples of 16 bytes.
-#ifndef PMPP_PROBES_H
-#define PMPP_PROBES_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,6 +20,4 @@ int compiled_architecture(void);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

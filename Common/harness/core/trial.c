@@ -1,8 +1,6 @@
 #include "core.h"
 #include "timer.h"
 
-#include <math.h>
-
 // As floats these are NaN and 3e38. Two bytes, since one of them may be what a pixel should hold.
 enum { FIRST_POISON = 0xff, LATER_POISON = 0x7f };
 

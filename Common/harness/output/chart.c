@@ -1,10 +1,6 @@
 // A sweep's chart in the terminal.
 #include "output.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 // Medians move by about this much from one process to the next, however steady each run is.
 #define LEAST_NOISE 0.01
 
@@ -75,7 +71,7 @@ void print_chart(const Point *points, int count, bool by_size) {
             most_traffic = fmax(most_traffic, point->traffic / point->least_traffic);
     }
     printf("\n%s\n  %*s  check ", points->result.step->name, width, by_size ? "size" : "block");
-    if (EMULATED) {
+    if (IS_EMULATED) {
         printf("%-31s%-17s%s\n", "occupancy, and its limit", "idle threads",
                "traffic, and times the least");
     } else {
@@ -85,12 +81,12 @@ void print_chart(const Point *points, int count, bool by_size) {
         printf("  %*s  %s ", width, point->label.chars, status_word(point->result.status));
         if (point->result.status != PASS) {
             fputs(point->result.status == SKIP ? point->result.reason.chars : "see above", stdout);
-        } else if (EMULATED) {
+        } else if (IS_EMULATED) {
             print_counted(point, point->least_traffic > 0 ? most_traffic : 0);
         } else {
             print_timed(point, fastest(points, count));
         }
         putchar('\n');
     }
-    if (!EMULATED) print_verdict(points, count);
+    if (!IS_EMULATED) print_verdict(points, count);
 }

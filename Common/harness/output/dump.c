@@ -1,7 +1,5 @@
 #include "output.h"
 
-#include <stdio.h>
-
 enum { MAX_LINES = 40, PER_LINE = 8, BYTES_PER_LINE = 21 };
 
 static size_t line_length(const Buffer *buffer) {

@@ -1,9 +1,6 @@
 #include "base/file.h"
 #include "output.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 Text describe_architecture(void) {
     const char *why = argument("WHY_ARCH");
     return text("sm_%d%s%s", chosen_architecture()->number, why ? ", " : "", why ? why : "");
@@ -103,9 +100,9 @@ static void print_summary(const Kernel *kernel) {
            (int)counts->registers, in_bytes((double)kernel->shared).chars);
 }
 
-void print_kernel(const Kernel *kernel) {
+static void print_kernel(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
-    printf("%s:%d: %s<<<%s, %s>>>", counts->file, first_line(counts), counts->name,
+    printf("\n%s:%d: %s<<<%s, %s>>>", counts->file, first_line(counts), counts->name,
            shape(counts->grid).chars, shape(counts->block).chars);
     if (kernel->launches > 1)
         printf(", the largest of %s launches, which are added up", grouped(kernel->launches).chars);
@@ -115,7 +112,7 @@ void print_kernel(const Kernel *kernel) {
     printf("\n%s\n", costliest_finding(kernel).sentence.chars);
 }
 
-void json_kernel(const Kernel *kernel) {
+static void json_kernel(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     json_string("kernel", counts->name);
     json_string("symbol", counts->symbol);
@@ -139,4 +136,10 @@ void json_kernel(const Kernel *kernel) {
     json_number("occupancy", kernel->occupancy.share);
     json_string("occupancy_limit", LIMIT_NAMES[kernel->occupancy.limit]);
     json_string("finding", costliest_finding(kernel).sentence.chars);
+    json_end();
+}
+
+void show_kernel(const Kernel *kernel) {
+    (wants_json() ? json_kernel : print_kernel)(kernel);
+    offer_for_picture(kernel);
 }

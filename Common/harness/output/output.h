@@ -1,6 +1,5 @@
 // How results are shown: to people, as JSON Lines, and as a picture.
-#ifndef PMPP_OUTPUT_H
-#define PMPP_OUTPUT_H
+#pragma once
 
 #include "harness/core/core.h"
 #include "harness/core/counts.h"
@@ -70,14 +69,11 @@ typedef struct Finding {
 Finding costliest_finding(const Kernel *kernel);
 
 // listing.c: a kernel's counts, beside its source or as JSON.
-void print_kernel(const Kernel *kernel);
-// The fields of a JSON object that the caller opens and closes.
-void json_kernel(const Kernel *kernel);
+// With FORMAT=json, it ends an object that the caller has begun.
+void show_kernel(const Kernel *kernel);
 // "sm_90, the installed GPU"
 Text describe_architecture(void);
 
 // picture.c. Of all the kernels offered, it shows the one with the costliest finding.
 void offer_for_picture(const Kernel *kernel);
 void write_picture(const char *path);
-
-#endif

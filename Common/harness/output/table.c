@@ -2,9 +2,6 @@
 #include "output.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { BAR_CELLS = 20 };
 
@@ -36,7 +33,7 @@ double rate_at(const Job *job, double ms) {
 
 static Figures figures_of(const Job *job, const Ladder *ladder, const Result *result) {
     Figures figures = {NAN, NAN, NAN, NAN};
-    if (EMULATED || !isfinite(rate_at(job, result->ms))) return figures;
+    if (IS_EMULATED || !isfinite(rate_at(job, result->ms))) return figures;
     if (!result->step->reference) {
         figures.rate = rate_at(job, result->ms);
         figures.of_peak = bounding_work(job) / (result->ms * 1e-3) / ladder->ceiling;
@@ -89,7 +86,7 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
         printf("  %s\n", result->status == SKIP ? result->reason.chars : "see below");
         return;
     }
-    printf(" %*s", EMULATED ? 12 : 8, rounded(result->ms).chars);
+    printf(" %*s", IS_EMULATED ? 12 : 8, rounded(result->ms).chars);
     Figures figures = figures_of(job, ladder, result);
     if (isfinite(figures.vs_cpu)) {
         printf(" %9s", isfinite(figures.rate) ? rounded(figures.rate).chars : "");
@@ -103,7 +100,7 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
 
 static void print_columns(const Job *job, const Ladder *ladder) {
     printf("%-*s check", name_width(), "step");
-    if (EMULATED) {
+    if (IS_EMULATED) {
         puts("  emulated ms");
         return;
     }
@@ -128,7 +125,7 @@ static void print_footer(const Job *job, const Ladder *ladder) {
     printf("\nCPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
     double cpu_rate = rate_at(job, ladder->cpu_ms);
     if (isfinite(cpu_rate)) printf(", %s %s", rounded(cpu_rate).chars, rate_unit());
-    if (EMULATED) {
+    if (IS_EMULATED) {
         puts(". Emulated times say nothing about a GPU's speed.");
     } else if (ceilings[exercise.bound].name) {
         printf(". Measured %s rate: %.0f %s.\n", ceilings[exercise.bound].name,
@@ -191,7 +188,7 @@ void json_result(const Job *job, const Options *options, const Result *result) {
 void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
     Figures figures = figures_of(job, ladder, result);
     json_number("ms", result->ms);
-    if (!EMULATED && isfinite(result->ms)) json_number("noise", result->spread);
+    if (!IS_EMULATED && isfinite(result->ms)) json_number("noise", result->spread);
     json_number("rate", figures.rate);
     if (isfinite(figures.rate)) json_string("unit", rate_unit());
     json_number("of_peak", figures.of_peak);

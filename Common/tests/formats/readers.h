@@ -1,6 +1,5 @@
 // What the test programs of file readers share.
-#ifndef PMPP_TESTS_READERS_H
-#define PMPP_TESTS_READERS_H
+#pragma once
 
 #include "tests/formats/system.h"
 
@@ -9,5 +8,3 @@ static inline bool passes(const char *name, Text fault) {
     printf(fault.chars[0] ? "FAIL: %s: %s\n" : "ok: %s%s\n", name, fault.chars);
     return !fault.chars[0];
 }
-
-#endif

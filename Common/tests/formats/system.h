@@ -2,8 +2,7 @@
 //
 // outcome_of(reader, path) returns the one line of the reader's refusal, "accepted" or "a crash".
 // in_temporary_folder(tests) runs them in a new folder, and returns a status for main.
-#ifndef PMPP_TESTS_SYSTEM_H
-#define PMPP_TESTS_SYSTEM_H
+#pragma once
 
 #include "base/text.h"
 
@@ -129,7 +128,5 @@ static inline int in_temporary_folder(bool (*tests)(void)) {
     _rmdir(folder);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
-
-#endif
 
 #endif

@@ -104,8 +104,8 @@ while IFS='|' read -r variable message; do
     verdict "make report is refused, and keeps the old page, with: $message"
 done <<CASES
 OUTPUT=$reports/page.pdf|ends in .html
-OUTPUT=$reports/absent/page.html|No such file
-OUTPUT=$reports/folder.html|not a file
+OUTPUT=$reports/absent/page.html|its folder does not exist
+OUTPUT=$reports/folder.html|it is a folder
 BASE=$page|that is the BASE file
 BASE=$reports/absent.jsonl|absent.jsonl: No such file
 BASE=$reports/wrong.jsonl|wrong.jsonl: line 2: "step" is missing

@@ -1,6 +1,5 @@
 // vector-multiply: product[i] = a[i] * b[i] for every i below n, with `block` threads per block.
-#ifndef VECTOR_MULTIPLY_H
-#define VECTOR_MULTIPLY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -19,6 +18,4 @@ void multiply_host_flow(const float *a, const float *b, float *product, size_t n
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // grid-stride-fill: out[i] = sin((float)i) for every i below n, with `block` threads per block.
-#ifndef GRID_STRIDE_FILL_H
-#define GRID_STRIDE_FILL_H
+#pragma once
 
 #include <stddef.h>
 
@@ -20,6 +19,4 @@ void fill_managed(float *out, size_t n, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // matvec: y = A x, where A is m x n and stored row by row, with `block` threads per block.
-#ifndef MATVEC_H
-#define MATVEC_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,6 +13,4 @@ void matvec_mine(const float *a, const float *x, float *y, int m, int n, int blo
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // matmul: C = A B, with two-dimensional blocks.
 // C is m x n, A is m x k and B is k x n, all stored row by row in device memory.
-#ifndef MATMUL_H
-#define MATMUL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -15,6 +14,4 @@ void matmul_mine(const float *a, const float *b, float *c, int m, int n, int k, 
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // grayscale: gray = 0.21 R + 0.72 G + 0.07 B for every pixel, rounded to the nearest byte.
 // `rgb` holds 3 bytes a pixel and `gray` holds 1, row after row without padding.
-#ifndef GRAYSCALE_H
-#define GRAYSCALE_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stddef.h>
@@ -19,6 +18,4 @@ void grayscale_mine(const uint8_t *rgb, uint8_t *gray, size_t width, size_t heig
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

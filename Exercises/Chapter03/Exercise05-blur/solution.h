@@ -1,7 +1,6 @@
 // blur: each byte becomes the average, rounded down, of that colour over the pixels that are at
 // most `radius` rows and columns away and inside the picture. Both pictures hold 3 bytes a pixel.
-#ifndef BLUR_H
-#define BLUR_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdint.h>
@@ -20,6 +19,4 @@ void blur_mine(const uint8_t *rgb, uint8_t *blurred, int width, int height, int 
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // device-query: what a device is, what it allows, and how fast it could be.
-#ifndef DEVICE_QUERY_H
-#define DEVICE_QUERY_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -35,6 +34,4 @@ int launch_block(int threads, cudaError_t *answer);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-#ifdef __CUEMU__
-static const bool EMULATED = true;
-#else
-static const bool EMULATED = false;
-#endif
-
 // Returns what is wrong, or an empty text.
 static Text check_block_limit(int limit) {
     for (int threads = limit; threads <= limit + 1; threads++) {
@@ -62,7 +56,7 @@ static void print_json(int index, const Device *device, const char *failure) {
 // Returns whether the device passed.
 static bool report(int index, bool testing, bool json) {
     Device device = query_device(index);
-    if (EMULATED) device.architecture.name = "emulator, with the limits of an sm_90";
+    if (IS_EMULATED) device.architecture.name = "emulator, with the limits of an sm_90";
     int limit = device.properties.maxThreadsPerBlock;
     Text failure = {""};
     if (testing) {
@@ -80,13 +74,13 @@ static bool report(int index, bool testing, bool json) {
     } else {
         printf("device-query: device %d · %s\n\n", index, backend.chars);
         print_device(&device);
-        if (EMULATED) puts("\nAn emulator has no cores, bandwidth or FLOP/s to show.");
+        if (IS_EMULATED) puts("\nAn emulator has no cores, bandwidth or FLOP/s to show.");
     }
     if (!failure.chars[0]) return true;
     fflush(stdout);
     fprintf(stderr, "\ndevice-query, step query, failed: %s\n", failure.chars);
     fprintf(stderr, "  repeat it: make test EX=device-query BACKEND=%s DEVICE=%d\n",
-            EMULATED ? "cpu" : "gpu", index);
+            IS_EMULATED ? "cpu" : "gpu", index);
     return false;
 }
 

@@ -1,7 +1,6 @@
 // occupancy: reverses each run of `block` elements of `in`, the last and shorter one too, into
 // `out`. The pointers are device pointers.
-#ifndef OCCUPANCY_H
-#define OCCUPANCY_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stddef.h>
@@ -28,6 +27,4 @@ Residence last_residence(int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

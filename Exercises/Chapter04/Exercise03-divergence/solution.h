@@ -1,7 +1,6 @@
 // divergence: out[i] = even_path(in[i]) for even i and odd_path(in[i]) for odd i; see paths.cuh.
 // The pointers are device pointers.
-#ifndef DIVERGENCE_H
-#define DIVERGENCE_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdint.h>
@@ -17,6 +16,4 @@ void scramble_mine(const uint32_t *in, uint32_t *out, size_t n, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // tiled-matmul: C = A B, through tiles in shared memory.
 // C is m x n, A is m x k and B is k x n, all stored row by row in device memory.
-#ifndef TILED_MATMUL_H
-#define TILED_MATMUL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -21,6 +20,4 @@ void matmul_fixed_tile(const float *a, const float *b, float *c, int m, int n, i
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

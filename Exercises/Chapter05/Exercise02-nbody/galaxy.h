@@ -1,6 +1,5 @@
 // The bodies as a spinning disc: where they start, how they move, and their picture.
-#ifndef GALAXY_H
-#define GALAXY_H
+#pragma once
 
 #include "harness/harness.h"
 #include "solution.h"
@@ -12,5 +11,3 @@ void scatter_galaxy(Body *bodies, size_t n, Random *random);
 void evolve_galaxy(const Job *job, Buffer *bodies, Buffer *acceleration);
 
 void draw_galaxy(const Body *bodies, size_t n, const char *path);
-
-#endif

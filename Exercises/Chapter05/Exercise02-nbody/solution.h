@@ -3,8 +3,7 @@
 //     acceleration[i] = sum over j of mass[j] * d / (|d|^2 + SOFTENING^2)^1.5,  d = body j - body i
 //
 // The softening bounds the force in a close encounter, and makes the term j = i a harmless 0.
-#ifndef NBODY_H
-#define NBODY_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -26,6 +25,4 @@ void nbody_mine(const Body *bodies, float2 *acceleration, int n, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // transpose: out[x * height + y] = in[y * width + x]. The pointers are device pointers.
-#ifndef TRANSPOSE_H
-#define TRANSPOSE_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdint.h>
@@ -19,6 +18,4 @@ void transpose_mine(const float *in, float *out, int width, int height, dim3 blo
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,8 +1,7 @@
 // register-matmul: C = A B, with many elements of C in each thread's registers.
 // C is m x n, A is m x k and B is k x n, all stored row by row in device memory, and each starting
 // at a multiple of 16 bytes, as memory from cudaMalloc does. The block is 8x8 or 16x16.
-#ifndef REGISTER_MATMUL_H
-#define REGISTER_MATMUL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -22,6 +21,4 @@ void matmul_mine(const float *a, const float *b, float *c, int m, int n, int k, 
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

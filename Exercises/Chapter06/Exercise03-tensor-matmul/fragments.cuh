@@ -3,8 +3,7 @@
 // WMMA moves only whole tiles, whose rows lie a multiple of 16 bytes apart. Any other tile goes
 // through `spare`: SPARE_FLOATS of shared memory, aligned to 32 bytes, that are the warp's own.
 // All 32 lanes call these functions together, with a `top` and `left` that are multiples of 16.
-#ifndef TENSOR_MATMUL_FRAGMENTS_CUH
-#define TENSOR_MATMUL_FRAGMENTS_CUH
+#pragma once
 
 #include <cuda_bf16.h>
 #include <mma.h>
@@ -63,6 +62,4 @@ __device__ __forceinline__ void store_sums(const Sums &sums, float *matrix, int 
     }
     __syncwarp();
 }
-#endif
-
 #endif

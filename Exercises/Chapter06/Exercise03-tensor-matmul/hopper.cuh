@@ -1,6 +1,5 @@
 // Hopper's instructions, one to a function. Shared memory is named by its 32-bit address.
-#ifndef TENSOR_MATMUL_HOPPER_CUH
-#define TENSOR_MATMUL_HOPPER_CUH
+#pragma once
 
 #include <cuda.h>
 #include <stdint.h>
@@ -118,5 +117,3 @@ static __device__ void start_product(float *sums, uint64_t a, uint64_t b, int ad
 static __device__ void pin(float *sums) {
     asm volatile("" : SUMS_64(0), SUMS_64(64)::"memory");
 }
-
-#endif

@@ -2,8 +2,7 @@
 // C is m x n, A is m x k and B is k x n, all stored row by row in device memory, and each starting
 // at a multiple of 32 bytes, as memory from cudaMalloc does. The C language has no bfloat16, so A
 // and B are passed as their bits. The steps need sm_80 or later.
-#ifndef TENSOR_MATMUL_H
-#define TENSOR_MATMUL_H
+#pragma once
 
 #include <stdint.h>
 
@@ -29,6 +28,4 @@ void matmul_library(const uint16_t *a, const uint16_t *b, float *c, int m, int n
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // What the two paths of the tuned step share.
-#ifndef TENSOR_MATMUL_TUNED_H
-#define TENSOR_MATMUL_TUNED_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ typedef struct Product {
 
 // In hopper.cu. It runs on compute capability 9.0 and on no other.
 void multiply_on_hopper(Product product);
-
-#endif

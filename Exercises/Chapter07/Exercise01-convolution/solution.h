@@ -1,7 +1,6 @@
 // convolution: out[y][x] is the sum of filter[j][i] * in[y + j - RADIUS][x + i - RADIUS] over all
 // j and i below SIDE. Pixels outside the picture count as 0, and the filter is not flipped.
-#ifndef CONVOLUTION_H
-#define CONVOLUTION_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -27,6 +26,4 @@ void convolve_mine(const float *in, const float *filter, float *out, int width, 
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

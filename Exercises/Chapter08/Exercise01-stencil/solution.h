@@ -1,8 +1,7 @@
 // stencil: one sweep over a grid of nx * ny * nz floats, where the point (x, y, z) is at the index
 // (z * ny + y) * nx + x. An inner point becomes a weighted sum of itself and its six neighbours.
 // A point on a face of the grid keeps its value, so it is copied to `out`.
-#ifndef STENCIL_H
-#define STENCIL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -30,6 +29,4 @@ void stencil_mine(const float *in, float *out, Weights w, int nx, int ny, int nz
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // histogram: bins[v] = how many of the n bytes have the value v. The pointers are device pointers;
 // `copies` is scratch for COPIES histograms.
-#ifndef HISTOGRAM_H
-#define HISTOGRAM_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdint.h>
@@ -30,6 +29,4 @@ void histogram_mine(const uint8_t *bytes, size_t n, unsigned *bins, unsigned *co
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,8 +1,7 @@
 // filter: copies the values >= 0 of in[0..n-1] to the front of `kept`, in any order, and writes
 // how many there are to *count. All pointers are device pointers; `kept` has room for n values.
 // filter_two_pass, filter_stable and filter_library keep the values in the order of the input.
-#ifndef FILTER_H
-#define FILTER_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +18,4 @@ void filter_mine(const int *in, int *kept, int *count, int n, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

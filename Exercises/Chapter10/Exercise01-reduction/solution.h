@@ -1,7 +1,6 @@
 // reduction: *total = in[0] + ... + in[n - 1], with `block` threads per block.
 // All pointers are device pointers. `partial` is scratch for 2 * ceil(n / block) + 64 floats.
-#ifndef REDUCTION_H
-#define REDUCTION_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,6 +21,4 @@ void reduce_mine(const float *in, float *total, float *partial, size_t n, int bl
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

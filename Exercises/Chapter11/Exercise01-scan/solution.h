@@ -1,8 +1,7 @@
 // scan: out[i] = in[0] + ... + in[i], modulo 2^32, with `block` threads per block.
 // All pointers are device pointers, aligned as cudaMalloc gives them.
 // `sums` is scratch for 2 * ceil(n / block) + 64 values.
-#ifndef SCAN_H
-#define SCAN_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,6 +21,4 @@ void scan_mine(const unsigned *in, unsigned *out, unsigned *sums, size_t n, int 
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

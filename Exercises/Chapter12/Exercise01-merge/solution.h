@@ -1,8 +1,7 @@
 // merge: a[0..m-1] and b[0..n-1] are sorted by key; out gets all m + n values, sorted by key.
 // The merge is stable: among equal keys, those of a come first, and each array keeps its order.
 // All pointers are device pointers, and `block` is the number of threads per block.
-#ifndef MERGE_H
-#define MERGE_H
+#pragma once
 
 #include "utils.cuh"
 
@@ -26,6 +25,4 @@ void merge_mine(const unsigned *a, int m, const unsigned *b, int n, unsigned *ou
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The exclusive scans of chapter 11, which a radix sort uses to turn counts into places.
-#ifndef RADIX_SORT_SCAN_CUH
-#define RADIX_SORT_SCAN_CUH
+#pragma once
 
 #include "utils.cuh"
 #include "warp_scan.cuh"
@@ -51,5 +50,3 @@ static void scan_table(uint32_t *values, unsigned count, int block) {
     scan_table(values + count, chunks, block);
     add_chunk_starts<<<chunks, block>>>(values, values + count, count);
 }
-
-#endif

@@ -1,8 +1,7 @@
 // merge-sort: out = the n keys of `in` in ascending order, with `block` threads per block.
 // All pointers are device pointers. `spare` is scratch for n keys, and `table` for
 // 32 * ceil(n / block) + 64 numbers. n is at most 2^30.
-#ifndef MERGE_SORT_H
-#define MERGE_SORT_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -26,6 +25,4 @@ void sort_mine(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *tab
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

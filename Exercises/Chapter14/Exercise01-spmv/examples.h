@@ -1,7 +1,6 @@
 // The square matrices that spmv uses when it is given no file. Their values are small whole
 // numbers other than 0. The caller frees them with sparse_matrix_free.
-#ifndef SPMV_EXAMPLES_H
-#define SPMV_EXAMPLES_H
+#pragma once
 
 #include "formats/matrix_market.h"
 #include "harness/harness.h"
@@ -12,5 +11,3 @@ SparseMatrix stencil_matrix(Job *job, size_t rows);
 
 // Very uneven rows: a quarter are empty, half have 2 entries or fewer, and a few have thousands.
 SparseMatrix power_law_matrix(Job *job, size_t rows);
-
-#endif

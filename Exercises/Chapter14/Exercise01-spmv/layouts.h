@@ -1,7 +1,6 @@
 // The host's side of the formats in solution.h: a matrix laid out in each, as the job's inputs.
 // Converting is not timed, since a solver multiplies by one matrix many times.
-#ifndef SPMV_LAYOUTS_H
-#define SPMV_LAYOUTS_H
+#pragma once
 
 #include "formats/matrix_market.h"
 #include "harness/harness.h"
@@ -14,5 +13,3 @@ void lay_out(Job *job, const SparseMatrix *matrix);
 Matrix matrix_on_device(void);
 int longest_row(void);
 Text why_no_ell(const Job *job);
-
-#endif

@@ -1,7 +1,6 @@
 // spmv: y = A x for a sparse matrix A, with `block` threads per block.
 // The Matrix itself is on the host. The arrays that it points to, and x and y, are on the device.
-#ifndef SPMV_H
-#define SPMV_H
+#pragma once
 
 // Entry i is A[row[i]][column[i]] = value[i].
 typedef struct Coo {
@@ -65,6 +64,4 @@ void spmv_mine(const Matrix *a, const float *x, float *y, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The graphs that bfs searches when there is no INPUT, and the conversion of edges to CSR.
-#ifndef BFS_GRAPHS_H
-#define BFS_GRAPHS_H
+#pragma once
 
 #include "formats/edge_list.h"
 #include "harness/harness.h"
@@ -19,5 +18,3 @@ size_t make_power_law(EdgeList *graph, Random *random);
 // in grouped[start[v]] up to grouped[start[v + 1] - 1].
 void group_edges(const EdgeList *graph, const int32_t *key, const int32_t *other, int32_t *start,
                  int32_t *grouped);
-
-#endif

@@ -1,7 +1,6 @@
 // bfs: level[v] is the fewest edges on a path from `source` to v, or UNREACHED if there is none.
 // All pointers are device pointers. `scratch` holds 2 * vertices + 1 ints.
-#ifndef BFS_H
-#define BFS_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,6 +29,4 @@ void bfs_mine(Graph graph, int source, int *level, int *scratch, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -2,8 +2,7 @@
 //   y[image][map][row][column] = sum over channel, p and q of
 //                                x[image][channel][row + p][column + q] * w[map][channel][p][q]
 // All pointers are device pointers, aligned as cudaMalloc gives them.
-#ifndef CONV_LAYER_H
-#define CONV_LAYER_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stddef.h>
@@ -48,6 +47,4 @@ static inline size_t tuned_scratch(Layer layer) {
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

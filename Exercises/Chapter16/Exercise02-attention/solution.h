@@ -1,8 +1,7 @@
 // attention: out = softmax(Q K' / sqrt(DIMENSION)) V for each head, the softmax taken along a row.
 // q, k, v and out are heads x tokens x DIMENSION floats in device memory, aligned as cudaMalloc
 // gives them. With `causal`, a query sees only the keys up to and including its own position.
-#ifndef ATTENTION_H
-#define ATTENTION_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,6 +31,4 @@ void attention_tuned(Attention job, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

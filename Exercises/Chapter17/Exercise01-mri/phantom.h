@@ -1,6 +1,5 @@
 // A made-up head of ellipses, scanned along a spiral and reconstructed by one of the steps.
-#ifndef PHANTOM_H
-#define PHANTOM_H
+#pragma once
 
 #include "harness/harness.h"
 #include "solution.h"
@@ -10,5 +9,3 @@ typedef void Launcher(Scan scan, const float2 *position, float2 *image, int voxe
 
 // Writes the picture that the job's current step makes of it. The job's size plays no part.
 void reconstruct_phantom(Job *job, const char *path);
-
-#endif

@@ -4,8 +4,7 @@
 //     mu[s] = conjugate(phi[s]) * d[s]
 //
 // A complex number is a float2, with the real part in x. The voxels are those of one slice.
-#ifndef MRI_H
-#define MRI_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -38,6 +37,4 @@ void mri_mine(Scan scan, const float2 *position, float2 *image, int voxels, floa
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // A molecule and the map of its potential: the made-up molecule, the grid around it, and its files.
-#ifndef MAP_H
-#define MAP_H
+#pragma once
 
 #include "formats/opendx.h"
 #include "formats/pqr.h"
@@ -19,5 +18,3 @@ int usual_points(const Molecule *molecule, bool emulated);
 void map_vet_output(const char *path);
 // The whole map as OpenDX, or its middle plane as a picture, by the extension.
 void map_write(const char *path, const Volume *map);
-
-#endif

@@ -4,8 +4,7 @@
 //     r = sqrt(|atom - (x, y, z) * spacing|^2 + SOFTENING^2)
 //
 // The softening keeps a point that falls on an atom finite.
-#ifndef POTENTIAL_H
-#define POTENTIAL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -44,6 +43,4 @@ void potential_mine(const float4 *atoms, int n, Grid grid, float *potential, voi
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The potential in double, on the rows of the output that are compared.
-#ifndef SUMS_H
-#define SUMS_H
+#pragma once
 
 #include "harness/harness.h"
 #include "solution.h"
@@ -13,5 +12,3 @@ void sum_within_cutoff(const Buffer *atoms, Grid grid, Buffer *potential);
 double size_of_terms(size_t point);
 // The root mean square of what a step got less the direct sum, as a share of the direct sum's.
 double distance_from_direct(const Buffer *potential);
-
-#endif

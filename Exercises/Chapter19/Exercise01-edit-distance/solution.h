@@ -1,8 +1,7 @@
 // edit-distance: D[i][j] is the fewest insertions, deletions and replacements of one letter that
 // turn the first i letters of a into the first j of b. A step delivers the table's last row, whose
 // last value is the distance from a to b. All pointers are device pointers.
-#ifndef EDIT_DISTANCE_H
-#define EDIT_DISTANCE_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,6 +21,4 @@ void distance_mine(Strings strings, int *row, int *scratch, int block, int block
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The kernel that every step shares, and the way in which the orbits are cut into chunks.
-#ifndef KEPLER_CUH
-#define KEPLER_CUH
+#pragma once
 
 #include "solution.h"
 #include "utils.cuh"
@@ -34,5 +33,3 @@ static inline void solve(const Pipeline *job, Chunk chunk, cudaStream_t stream) 
         job->mean + at, job->eccentricity + at, job->angle + at, chunk.count, job->rounds);
     CHECK_LAST_CUDA_ERROR();
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What the driver lends a step: pinned copies of the buffers, device memory, streams and a graph.
-#ifndef STREAMS_PIPELINE_H
-#define STREAMS_PIPELINE_H
+#pragma once
 
 #include "harness/harness.h"
 #include "solution.h"
@@ -16,5 +15,3 @@ int pipeline_chunks(const Job *job);
 // Runs a step on the staged buffers, and gives its time in ms. `events` may be null.
 double pipeline_run(const Job *job, Launcher *launcher, bool pinned,
                     cudaEvent_t (*events)[MOMENTS]);
-
-#endif

@@ -1,7 +1,6 @@
 // streams: Kepler's equation for n orbits, whose data starts and ends in host memory. From
 // angle = mean, each orbit takes `rounds` rounds of angle = mean + eccentricity * sin(angle).
-#ifndef STREAMS_H
-#define STREAMS_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stddef.h>
@@ -40,6 +39,4 @@ void orbits_mine(Pipeline *job);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

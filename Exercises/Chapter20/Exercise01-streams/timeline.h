@@ -1,6 +1,5 @@
 // When each stage of each chunk ended, by CUDA events, and a picture of that.
-#ifndef STREAMS_TIMELINE_H
-#define STREAMS_TIMELINE_H
+#pragma once
 
 #include "pipeline.h"
 
@@ -18,5 +17,3 @@ void time_stages_alone(const Job *job, Launcher *serial, double ms[MOMENTS]);
 
 // Draws them one below the other, to the same scale.
 void timeline_save(const char *path, const Job *job, const Timeline *timelines, int count);
-
-#endif

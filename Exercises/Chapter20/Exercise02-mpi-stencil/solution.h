@@ -1,7 +1,6 @@
 // mpi-stencil: repeated seven-point sweeps of a grid that is cut along z into slabs, one for each
 // rank. Every rank that has a plane calls the same step, on its own slab.
-#ifndef MPI_STENCIL_H
-#define MPI_STENCIL_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -52,6 +51,4 @@ void nccl_leave(void);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The one kernel of mpi-stencil. The steps differ only in what happens between its launches.
-#ifndef MPI_STENCIL_SWEEP_CUH
-#define MPI_STENCIL_SWEEP_CUH
+#pragma once
 
 #include "solution.h"
 #include "utils.cuh"
@@ -29,5 +28,3 @@ static inline void sweep_planes(Slab slab, int s, int first, int last, dim3 bloc
                                       first, bottom, top);
     CHECK_LAST_CUDA_ERROR();
 }
-
-#endif

@@ -1,8 +1,7 @@
 // How the driver has a step run by ranks. The driver is not a rank: it starts them with mpirun,
 // hands each its planes over a local socket, and judges what comes back. So it alone reads the
 // variables and prints, and it outlives a rank that fails. Halos travel by MPI only.
-#ifndef MPI_STENCIL_TEAM_H
-#define MPI_STENCIL_TEAM_H
+#pragma once
 
 #include "harness/harness.h"
 #include "solution.h"
@@ -61,5 +60,3 @@ int rank_main(void);
 
 // waits.c. A rank that waits longer than this for a message gives up.
 void set_patience(double seconds);
-
-#endif

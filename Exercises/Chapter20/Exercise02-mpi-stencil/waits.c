@@ -48,7 +48,7 @@ static int finish(MPI_Request *request, MPI_Status *status) {
             exit(EXIT_FAILURE);
         }
         // On a GPU the wait is part of a measured time, which a nap would lengthen.
-        if (EMULATED && polls > EAGER_POLLS) usleep(NAP_MICROSECONDS);
+        if (IS_EMULATED && polls > EAGER_POLLS) usleep(NAP_MICROSECONDS);
         sched_yield();
     }
 }

@@ -1,6 +1,5 @@
 // One curve, and the arithmetic that every step shares.
-#ifndef BEZIER_CURVE_CUH
-#define BEZIER_CURVE_CUH
+#pragma once
 
 #include "solution.h"
 
@@ -24,5 +23,3 @@ inline __device__ float2 point_on(Curve curve, int i) {
     return make_float2(a * curve.from.x + b * curve.towards.x + c * curve.to.x,
                        a * curve.from.y + b * curve.towards.y + c * curve.to.y);
 }
-
-#endif

@@ -1,8 +1,7 @@
 // bezier: turns quadratic curves into points. Curve c has the control points controls[3c] to
 // controls[3c + 2], and gets points[starts[c]] to points[starts[c + 1] - 1]: at least two, at equal
 // steps of t from 0 to 1. All pointers are device pointers, so the host knows no curve's count.
-#ifndef BEZIER_H
-#define BEZIER_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -27,6 +26,4 @@ void bezier_mine(Curves curves, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

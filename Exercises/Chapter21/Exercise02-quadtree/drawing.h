@@ -1,11 +1,8 @@
 // A picture of a quadtree.
-#ifndef QUADTREE_DRAWING_H
-#define QUADTREE_DRAWING_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 // Writes as SVG every cut that leads to one of the leaves, and the first points.
 void draw_tree(const char *path, const uint32_t *points, const uint32_t *leaves, size_t count);
-
-#endif

@@ -1,8 +1,7 @@
 // quadtree: finds each point's leaf. A point is x << 16 | y. A square is cut into four while it
 // holds more than `capacity` points and is less than `max_depth` cuts deep. The whole square has
 // the code 1, and the quarters of square s have 4s to 4s + 3. All pointers are device pointers.
-#ifndef QUADTREE_H
-#define QUADTREE_H
+#pragma once
 
 #include "utils.cuh"
 
@@ -47,6 +46,4 @@ void quadtree_mine(Tree tree, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

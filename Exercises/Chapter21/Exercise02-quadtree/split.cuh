@@ -1,6 +1,5 @@
 // What one block does with one square, for every step that gives a square to a block.
-#ifndef QUADTREE_SPLIT_CUH
-#define QUADTREE_SPLIT_CUH
+#pragma once
 
 #include "solution.h"
 
@@ -56,5 +55,3 @@ inline __device__ bool split(Tree tree, Node node, int depth, Quarters *quarters
     }
     return true;
 }
-
-#endif

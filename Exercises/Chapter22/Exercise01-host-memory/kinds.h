@@ -1,6 +1,5 @@
 // The kinds of memory that both the host and a GPU can have their data in.
-#ifndef HOST_MEMORY_KINDS_H
-#define HOST_MEMORY_KINDS_H
+#pragma once
 
 #include "harness/harness.h"
 
@@ -16,5 +15,3 @@ void hand_back(Kind kind, float *values, const Buffer *buffer);
 Text cannot_map(const Job *job);
 Text cannot_manage(const Job *job);
 Text cannot_prefetch(const Job *job);
-
-#endif

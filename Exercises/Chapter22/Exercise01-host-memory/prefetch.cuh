@@ -1,6 +1,5 @@
 // cudaMemPrefetchAsync, whose parameters changed in CUDA 13.
-#ifndef HOST_MEMORY_PREFETCH_CUH
-#define HOST_MEMORY_PREFETCH_CUH
+#pragma once
 
 #include "utils.cuh"
 
@@ -15,5 +14,3 @@ static inline void prefetch(const void *start, size_t bytes, int device) {
     CHECK_CUDA(cudaMemPrefetchAsync(start, bytes, device, 0));
 #endif
 }
-
-#endif

@@ -1,6 +1,5 @@
 // host-memory: y += x / 2, `passes` times over, on arrays that start and end with the host.
-#ifndef HOST_MEMORY_H
-#define HOST_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -27,6 +26,4 @@ void add_mine(Arrays arrays, int passes, int block);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

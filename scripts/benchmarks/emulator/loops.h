@@ -1,6 +1,5 @@
 // The plain C loops that the emulator is compared with.
-#ifndef LOOPS_H
-#define LOOPS_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,6 +11,4 @@ float sum_loop(const float *in, int n);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The formats of floating-point numbers. A double holds any of their values exactly.
-#ifndef CUEMU_FLOATS_H
-#define CUEMU_FLOATS_H
+#pragma once
 
 #include "ops.h"
 
@@ -40,5 +39,3 @@ uint64_t encode_float(Type type, double value, Rounding rounding, unsigned flags
 double exact_sum(double product, double addend, Rounding rounding);
 // Which NaN an operation in double gives.
 uint64_t nan_of_doubles(uint64_t first, uint64_t second, uint64_t third);
-
-#endif

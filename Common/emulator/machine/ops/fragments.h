@@ -1,8 +1,7 @@
 // How a matrix is spread over a warp's registers. It is cut into pieces of eight lines, each of
 // which four lanes share, so that every lane has a short run of neighbouring elements of each
 // piece.
-#ifndef CUEMU_FRAGMENTS_H
-#define CUEMU_FRAGMENTS_H
+#pragma once
 
 #include "ops.h"
 
@@ -38,5 +37,3 @@ void write_fragment(const Warp *warp, const Slot *slots, unsigned count, const F
 void matrix_fault(Warp *warp, MatrixFault fault);
 // False, after that fault, unless all 32 lanes are running.
 bool is_whole_warp(const Op *op, Warp *warp);
-
-#endif

@@ -1,7 +1,6 @@
 // The instructions. Each file of this folder has a table of opcodes, with handlers that take one
 // lane at a time and cover every form. For the common forms, ../vectors has faster ones.
-#ifndef CUEMU_OPS_H
-#define CUEMU_OPS_H
+#pragma once
 
 #include "machine/operands.h"
 #include "machine/schedule.h"
@@ -138,5 +137,3 @@ static inline uint64_t saturate(Type type, __int128 value) {
     __int128 least = is_signed ? -most - 1 : 0;
     return (uint64_t)(value < least ? least : value > most ? most : value);
 }
-
-#endif

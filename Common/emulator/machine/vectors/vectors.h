@@ -1,7 +1,6 @@
 // Handlers for the common instructions that take all 32 lanes at once, as loops that the compiler
 // turns into vector instructions. Each gives the very bits of its twin in ../ops.
-#ifndef CUEMU_VECTORS_H
-#define CUEMU_VECTORS_H
+#pragma once
 
 #include "machine/ops/ops.h"
 
@@ -82,5 +81,3 @@ static inline const Op *finish(const Op *op, Warp *warp) {
 // NOLINTEND(bugprone-macro-parentheses)
 #define UNIFORM(name, Type, ...) MIXED(name, Type, Type, Type, Type, __VA_ARGS__)
 #define CONVERTING(name, Result, Type, ...) MIXED(name, Result, Type, Type, Type, __VA_ARGS__)
-
-#endif

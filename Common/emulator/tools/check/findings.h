@@ -1,7 +1,6 @@
 // What the checker finds, as facts. wording/ makes sentences of them. The findings of a launch are
 // held until it ends, since a later one may show that an earlier one was only its effect.
-#ifndef CUEMU_CHECK_FINDINGS_H
-#define CUEMU_CHECK_FINDINGS_H
+#pragma once
 
 #include "threads.h"
 
@@ -183,5 +182,3 @@ void conclude(void);
 void print_finding(const Finding *finding);
 void print_error_count(int count);
 void print_stop(const Kernel *kernel);
-
-#endif

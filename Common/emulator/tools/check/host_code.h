@@ -1,6 +1,5 @@
 // The parts that watch host code.
-#ifndef CUEMU_CHECK_HOST_CODE_H
-#define CUEMU_CHECK_HOST_CODE_H
+#pragma once
 
 #include "findings.h"
 
@@ -29,5 +28,3 @@ void watch_copies(RuntimeObserver *observer);
 // host_heap.c: the block that holds the address, or else ends within `slack` bytes before it. Empty
 // if there is none.
 Range heap_block(uint64_t address, size_t slack);
-
-#endif

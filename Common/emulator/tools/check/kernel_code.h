@@ -1,6 +1,5 @@
 // The parts that watch kernels. observer.c hands them the machine's events.
-#ifndef CUEMU_CHECK_KERNEL_CODE_H
-#define CUEMU_CHECK_KERNEL_CODE_H
+#pragma once
 
 #include "races.h"
 
@@ -35,5 +34,3 @@ bool loop_turns(const Warp *warp);
 
 // launches.c
 void launch_refused(const Launch *launch, Refusal refusal);
-
-#endif

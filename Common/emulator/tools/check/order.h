@@ -1,6 +1,5 @@
 // What comes before what: within a launch, between a kernel and its children, and between streams.
-#ifndef CUEMU_CHECK_ORDER_H
-#define CUEMU_CHECK_ORDER_H
+#pragma once
 
 #include "threads.h"
 
@@ -53,5 +52,3 @@ void remember_launch(Time start, Site *site);
 // That of the launch that was running at this time, if one was; else null.
 Site *launch_site_at(Time time);
 void watch_streams(RuntimeObserver *observer);
-
-#endif

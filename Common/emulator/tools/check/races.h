@@ -1,6 +1,5 @@
 // Races among accesses that are within their regions.
-#ifndef CUEMU_CHECK_RACES_H
-#define CUEMU_CHECK_RACES_H
+#pragma once
 
 #include "findings.h"
 
@@ -22,5 +21,3 @@ void check_order(const Touch *touch);
 Lanes check_plain_reads(Touch touch, const Access *access);
 // race_findings.c
 void report_race(const Touch *touch, Cell rival);
-
-#endif

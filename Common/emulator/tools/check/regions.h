@@ -1,6 +1,5 @@
 // Buffers and variables, each with what has been done to its words.
-#ifndef CUEMU_CHECK_REGIONS_H
-#define CUEMU_CHECK_REGIONS_H
+#pragma once
 
 #include "runtime/events.h"
 #include "sites.h"
@@ -121,5 +120,3 @@ void fill_shadow(Region *region, uint64_t start, size_t bytes, const Region *sou
 void remember_write(Region *region, size_t word, Cell cell, Time since);
 // In the place of the oldest other access, or else of the newest.
 void remember_other(Region *region, size_t word, Cell cell, bool as_oldest, Time since);
-
-#endif

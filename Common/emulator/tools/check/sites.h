@@ -1,6 +1,5 @@
 // Places in the program: where an access or a call stands, and the line of source that that means.
-#ifndef CUEMU_CHECK_SITES_H
-#define CUEMU_CHECK_SITES_H
+#pragma once
 
 #include "machine/events.h"
 
@@ -67,5 +66,3 @@ const Source *source_of(const Site *site, int skip);
 bool is_same_line(const Source *one, const Source *other);
 // The text of that line without its indentation, or an empty string. Lasts until the next call.
 const char *text_of_line(const Source *source);
-
-#endif

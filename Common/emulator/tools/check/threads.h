@@ -1,6 +1,5 @@
 // What the checker knows of the running launch: its blocks, warps and threads.
-#ifndef CUEMU_CHECK_THREADS_H
-#define CUEMU_CHECK_THREADS_H
+#pragma once
 
 #include "regions.h"
 
@@ -94,5 +93,3 @@ void end_block(Block *block);
 // The variable whose margins hold an address of shared memory; null in what the system keeps.
 Region *shared_near(const CheckedBlock *block, uint64_t address);
 Region *shared_named(const CheckedBlock *block, const Variable *variable);
-
-#endif

@@ -1,7 +1,6 @@
 // The counters: the parts of the tool, as they call each other. Each worker counts by itself, and
 // the sums are taken when the launch ends.
-#ifndef CUEMU_COUNT_H
-#define CUEMU_COUNT_H
+#pragma once
 
 #include "base/table.h"
 #include "cuemu_counts.h"
@@ -68,5 +67,3 @@ typedef struct Sheet {
 CuemuLineCounts *line_of(Sheet *sheet, const Source *source);
 // Hands the counts over.
 void write_counts(const Launch *launch, Sheet *sheet);
-
-#endif

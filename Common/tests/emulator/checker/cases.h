@@ -3,8 +3,7 @@
 //
 // A comment such as `// one other: shared-race` marks the line and the kind of the first report of
 // the cases that it names; `// one: note` marks its note. The cases of correct_*.cu have no report.
-#ifndef CASES_H
-#define CASES_H
+#pragma once
 
 #include "../programs/expect.h"
 
@@ -95,5 +94,3 @@ int main(int count, char **arguments) {
     }
     return count != 1;
 }
-
-#endif

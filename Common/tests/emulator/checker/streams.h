@@ -1,6 +1,5 @@
 // What the cases about streams and graphs share.
-#ifndef STREAMS_H
-#define STREAMS_H
+#pragma once
 
 #include "cases.h"
 
@@ -28,5 +27,3 @@ cudaGraphExec_t graph_of(Work work) {
     EXPECT(cudaGraphDestroy(graph), cudaSuccess);
     return executable;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What the files of this project share.
-#ifndef SCALE_H
-#define SCALE_H
+#pragma once
 
 #include <cuda_runtime.h>
 
@@ -11,6 +10,4 @@ void scale_and_shift(float *values, int count, float factor);
 int report(int wrong);
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // What the programs here share. Each prints OK last, on the emulator and on a GPU alike.
-#ifndef EXPECT_H
-#define EXPECT_H
+#pragma once
 
 #include <cuda_runtime.h>
 #include <stdio.h>
@@ -34,5 +33,3 @@ static inline int verdict(void) {
     puts(failures ? "WRONG" : "OK");
     return failures != 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What the tests of the image formats share: fixtures built in memory.
-#ifndef FORMATS_TEST_SUPPORT_H
-#define FORMATS_TEST_SUPPORT_H
+#pragma once
 
 #include "base/file.h"
 #include "formats/drawing.h"
@@ -86,5 +85,3 @@ static Bytes damaged(Bytes original) {
 static void try_reading(const char *path) {
     free(image_read(path).pixels);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What the tests of every file format share: verdicts, files, and expected refusals.
-#ifndef FORMATS_TEST_VERDICTS_H
-#define FORMATS_TEST_VERDICTS_H
+#pragma once
 
 #include "base/bytes.h"
 #include "base/random.h"
@@ -40,5 +39,3 @@ static void expect_refusal(void (*action)(const char *path), const char *path, c
     expect(strstr(said.chars, path) && strstr(said.chars, words),
            "%s: expected a refusal with \"%s\", got \"%s\"", path, words, said.chars);
 }
-
-#endif

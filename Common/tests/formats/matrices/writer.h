@@ -1,6 +1,5 @@
 // Small random matrices of every kind, each with a file that spells it in some person's way.
-#ifndef MATRICES_TEST_WRITER_H
-#define MATRICES_TEST_WRITER_H
+#pragma once
 
 #include "base/random.h"
 #include "base/text.h"
@@ -128,5 +127,3 @@ static Sample random_sample(Random *random) {
     if (random_below(random, 2)) put_line_end(&sample);
     return sample;
 }
-
-#endif

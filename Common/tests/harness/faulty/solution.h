@@ -1,6 +1,5 @@
 // Steps that should double n floats, each wrong in a way that the harness must notice.
-#ifndef FAULTY_H
-#define FAULTY_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,6 +10,4 @@ void double_with_fault(const char *fault, float *in, float *out, int n, int bloc
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The checker's sentences.
-#ifndef CUEMU_CHECK_WORDING_H
-#define CUEMU_CHECK_WORDING_H
+#pragma once
 
 #include "tools/check/findings.h"
 
@@ -35,5 +34,3 @@ void print_place(FILE *file, const Source *source);
 void print_element(FILE *file, const Finding *finding);
 // Its size, and where it comes from.
 void print_region(FILE *file, const Finding *finding);
-
-#endif
