@@ -24,7 +24,7 @@ record = $(shell mkdir -p $(dir $1) && text=$(call quote,$($2)) && \
   { [ "$$(cat $1 2>/dev/null)" = "$$text" ] || printf '%s\n' "$$text" > $1; })$1
 
 cuemu_objects = $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard $(1:%=$(EMULATOR)/%/*.c)))
-CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(patsubst %,Common/base/%.c,arrays gpus json table text words))
+CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(patsubst %,Common/base/%.c,arrays gpus json text words))
 CUEMU_ENGINE := $(call cuemu_objects,machine/vectors machine/ops machine ptx runtime) $(CUEMU_BASE)
 
 .PHONY: cuemu cuemu-plain cuemu-check cuemu-count FORCE

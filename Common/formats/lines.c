@@ -20,7 +20,7 @@ static const char *why_not_text(Bytes file) {
 
 void *room_for(const char *path, size_t count, size_t bytes) {
     void *memory = with_large_pages(calloc(count + 1, bytes), count * bytes);
-    if (!memory) refuse("cannot read %s: there is not enough memory", path);
+    if (!memory) refuse("%s: there is not enough memory", path);
     return memory;
 }
 

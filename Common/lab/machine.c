@@ -1,5 +1,4 @@
 // Finds whether a GPU can be used, and if not, what would mend that.
-#include "base/table.h"
 #include "lab.h"
 
 const Trouble NO_COUNTERS = {
@@ -145,9 +144,8 @@ static const char *built_probe(void) {
     Words facts = WORDS(find_program(nvcc()), ask(WORDS(nvcc(), "--version")), read_text(source),
                         ask(WORDS("gcc", "-dumpversion")), getenv("NVCC_PREPEND_FLAGS"),
                         getenv("NVCC_APPEND_FLAGS"), getenv("NVCC_CCBIN"));
-    const char *identity = joined(both(facts, command), " ");
-    const char *probe = format("%s/probe-%x", plainly(rooted("build/bin")),
-                               (unsigned)text_key(identity, strlen(identity), 0));
+    const char *identity = fingerprint(temporary_file("", joined(both(facts, command), " ")));
+    const char *probe = format("%s/probe-%s", plainly(rooted("build/bin")), before(identity, " "));
     const char *log = temporary_path("");
     if (exists(probe) || !run(both(command, WORDS("-x", "cu", source, "-o", probe)), log, log))
         return probe;

@@ -11,14 +11,8 @@ from targets import Ladder, Target, read_ladders, read_targets
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 820, 170, 640, 64, 22
 SLOWEST, FASTEST = 1 / 1000, 2.0
-INK, FAINT, GRID, BOOK, MET, MISSED = (
-    "#1f2933",
-    "#66707a",
-    "#e4e7eb",
-    "#9aa5b1",
-    "#1769aa",
-    "#b3261e",
-)
+INK, FAINT, GRID = "#1f2933", "#66707a", "#e4e7eb"
+BOOK, MET, MISSED = "#9aa5b1", "#1769aa", "#b3261e"
 YARDSTICKS = {"vs_library": "the library", "of_peak": "a copy"}
 
 

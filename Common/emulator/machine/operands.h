@@ -1,7 +1,7 @@
 // Finds each operand of a program its slot.
 #pragma once
 
-#include "base/table.h"
+#include "ptx/table.h"
 #include "state.h"
 
 // A value that is the same for a whole block: a kernel's parameter, or a special register.

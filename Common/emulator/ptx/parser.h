@@ -1,8 +1,8 @@
 // What the files of the parser share.
 #pragma once
 
-#include "base/table.h"
 #include "ptx.h"
+#include "table.h"
 
 #include <setjmp.h>
 

@@ -1,8 +1,8 @@
 #define _GNU_SOURCE
 #include "host.h"
-#include "base/table.h"
 #include "base/words.h"
 #include "events.h"
+#include "ptx/table.h"
 
 #include <execinfo.h>
 #include <fcntl.h>

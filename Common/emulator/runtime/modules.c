@@ -1,8 +1,8 @@
 // The entry points by which nvcc's host code registers its device code. They are private to the
 // toolkit, and are those of CUDA 13.
 #include "modules.h"
-#include "base/table.h"
 #include "events.h"
+#include "ptx/table.h"
 #include "services.h"
 
 #include <fatbinary_section.h>

@@ -7,12 +7,6 @@
 // An entry takes 12 bytes as COO, 8 more as JDS, and about 8 in the hybrid.
 enum { STENCIL_POINTS = 27, BYTES_PER_ENTRY = 28 };
 
-static void *room_for(size_t count, size_t bytes) {
-    void *memory = calloc(count + 1, bytes);
-    if (!memory) refuse("the host has no room for the matrix; choose a smaller SIZE");
-    return memory;
-}
-
 static void vet_entries(const Job *job, size_t rows, double entries) {
     if (entries > INT_MAX) {
         refuse("size %zu: the matrix would have %.4g entries, and spmv's kernels can index %s",
@@ -26,12 +20,12 @@ static void vet_entries(const Job *job, size_t rows, double entries) {
 
 static SparseMatrix empty_rows(const Job *job, size_t rows) {
     vet_entries(job, rows, STENCIL_POINTS * (double)rows);
-    return (SparseMatrix){rows, rows, .row_start = room_for(rows, sizeof(int))};
+    return (SparseMatrix){rows, rows, .row_start = room_for("the matrix", rows, sizeof(int))};
 }
 
 static void make_room(SparseMatrix *matrix, size_t entries) {
-    matrix->column = room_for(entries, sizeof(int));
-    matrix->value = room_for(entries, sizeof(float));
+    matrix->column = room_for("the matrix", entries, sizeof(int));
+    matrix->value = room_for("the matrix", entries, sizeof(float));
 }
 
 // From -4 to 4, without 0.

@@ -1,7 +1,7 @@
 // The records of blocks. A kernel's blocks take turns in a few, whose cells need no clearing: those
 // of an earlier block are too old to count.
-#include "base/table.h"
 #include "findings.h"
+#include "ptx/table.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 // launching thread had done or waited for, and after the earlier grids of its stream with all their
 // descendants. A tail launch comes after all of its parent. Nothing in a parent comes after a
 // child.
-#include "base/table.h"
 #include "findings.h"
 #include "order.h"
+#include "ptx/table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 // If a warp's registers and stacks are the same at two turns of a loop, and no memory has changed
 // in between, it will go round until another one helps. A warp that counts its attempts never
 // repeats itself, and is judged by its polling instead.
-#include "base/table.h"
 #include "kernel_code.h"
+#include "ptx/table.h"
 
 enum {
     PERIOD = 64,

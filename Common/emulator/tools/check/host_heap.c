@@ -1,6 +1,6 @@
 // Wraps glibc's allocator, to learn the sizes of the host's blocks, for copies that overrun one.
-#include "base/table.h"
 #include "host_code.h"
+#include "ptx/table.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // leniently, in constant time: an access counts as ordered once a fence has covered it and the
 // running thread has acquired any release made after it.
 #include "order.h"
-#include "base/table.h"
+#include "ptx/table.h"
 
 typedef struct Run {
     Time start;

@@ -1,8 +1,8 @@
 // A shuffle from a lane that takes no part is a fault only if its value is used. To find out, the
 // process forks: each copy finishes the launch with another value, and their stores and output are
 // compared.
-#include "base/table.h"
 #include "kernel_code.h"
+#include "ptx/table.h"
 #include "runtime/host.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "sites.h"
 #include "base/arrays.h"
-#include "base/table.h"
+#include "ptx/table.h"
 #include "runtime/host.h"
 
 #include <stdio.h>

@@ -2,9 +2,9 @@
 // the sums are taken when the launch ends.
 #pragma once
 
-#include "base/table.h"
 #include "cuemu_counts.h"
 #include "machine/memory.h"
+#include "ptx/table.h"
 #include "runtime/launch.h"
 
 // Neighbouring bytes of a request.

@@ -1,5 +1,5 @@
 #include "table.h"
-#include "arrays.h"
+#include "base/arrays.h"
 
 #include <stdlib.h>
 
