@@ -11,12 +11,6 @@
 #define KT_PER_E 560.4593   // 1 e/Å in a vacuum, at 298.15 K.
 enum { PICTURE_SIDE = 768 };
 
-static void *room_for(size_t count, size_t bytes) {
-    void *memory = calloc(count + 1, bytes);
-    if (!memory) refuse("the host has no room for %s", in_bytes((double)(count * bytes)).chars);
-    return memory;
-}
-
 static PqrAtom atom_in_ball(Random *random) {
     PqrAtom atom = {.charge = random_between(random, 0.1f, 0.8f)};
     double *at = atom.position;
@@ -29,7 +23,7 @@ static PqrAtom atom_in_ball(Random *random) {
 Molecule make_molecule(size_t n, Random *random) {
     static const double shape[] = {1.0, 0.745, 0.515};
     double radius = cbrt((double)n * VOLUME_AN_ATOM / (4.19 * shape[1] * shape[2]));
-    PqrAtom *atoms = room_for(n, sizeof *atoms);
+    PqrAtom *atoms = room_for("the map", n, sizeof *atoms);
     for (size_t i = 0; i < n; i++) {
         atoms[i] = atom_in_ball(random);
         double *at = atoms[i].position;
@@ -114,7 +108,7 @@ static void draw_slice(const char *path, const Volume *map) {
 
     size_t zoom = PICTURE_SIDE / (counts[0] > counts[1] ? counts[0] : counts[1]);
     Image image = {(counts[0] - 1) * zoom + 1, (counts[1] - 1) * zoom + 1, 3, NULL};
-    image.pixels = room_for(image.width * image.height, 3);
+    image.pixels = room_for("the map", image.width * image.height, 3);
     for (size_t i = 0; i < image.width * image.height; i++) {
         size_t row = image.height - 1 - i / image.width; // y points up.
         double value = between_points(plane, counts, (double)(i % image.width) / (double)zoom,
