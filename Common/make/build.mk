@@ -78,6 +78,7 @@ objects_of = $(patsubst %,$(SHARED)/%.o,$(wildcard $(1:%=Common/%.c) $(1:%=Commo
 	$(CC) -no-pie $^ -lm -Wl,-z,muldefs,--unresolved-symbols=ignore-all -o $(@D)/facts && $(@D)/facts >$@
 
 FORMATS := $(call objects_of,formats/* problems/picture)
+$(SHARED)/libformats.a: $(FORMATS)
 $(SHARED)/libharness.a: $(filter-out %/process.c.o $(FORMATS),$(call objects_of,* base/* harness/*/* problems/*))
 $(SHARED)/Common/formats/codec.c.o: build/deps/stb.state
 $(SHARED)/Common/formats/codec.c.o: OWN_FLAGS := -isystem build/deps

@@ -2,7 +2,7 @@
 
 c_objects := $(C_FILES:%=$(SHARED)/%.o)
 kernel_objects := $(KERNEL_FILES:%=$(KERNELS)/%.o)
-practice := $(C_FILES:%=$(SHARED)/%.mine.o)
+practice := $(C_FILES:%.c=$(SHARED)/%.mine.o)
 # The readers take long to compile, and may fetch stb, so the compiler is asked who needs them.
 formats := $(if $(filter Common/formats/% Common/problems/picture.h,$(shell $(CC) -MM -MG -ICommon $(C_FILES))),$(FORMATS))
 # Each optional library's flags are in two files, which are read as a command runs.
@@ -17,6 +17,6 @@ linked := $(OUT)/$(FOLDER)/driver $(SHARED)/$(FOLDER)/mine.link
 $(linked): $(FOLDER)/Makefile $(optional:=.link)
 $(linked): LINK_FLAGS := $(NEEDED_LIBRARIES) $(if $(RELOCATABLE),-lcudadevrt) $(if $(optional),$$(cat $(optional:=.link)))
 
-$(OUT)/$(FOLDER)/driver: $(kernel_objects) $(c_objects) $(formats) $(SHARED)/libharness.a $(RUNTIME)
+$(OUT)/$(FOLDER)/driver: $(kernel_objects) $(c_objects) $(if $(formats),$(SHARED)/libformats.a) $(SHARED)/libharness.a $(RUNTIME)
 $(SHARED)/$(FOLDER)/practice.a: $(practice) $(formats)
 $(SHARED)/$(FOLDER)/facts.json: $(c_objects)

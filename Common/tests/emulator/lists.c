@@ -13,12 +13,6 @@ static const char *random_word(Random *random, const char *letters) {
     return word;
 }
 
-static const char *escaped(const char *word, const char *special) {
-    const char *text = "";
-    for (; *word; word++) text = format("%s%s%c", text, strchr(special, *word) ? "\\" : "", *word);
-    return text;
-}
-
 static bool are(Words words, const char *first, const char *second) {
     return words.count == 2 && !strcmp(words.items[0], first) && !strcmp(words.items[1], second);
 }
