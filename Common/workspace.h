@@ -17,4 +17,13 @@ void poison_tuned_workspace(int byte);
 
 #ifdef __cplusplus
 }
+
+// Gives Thrust the library's workspace, where it asks for one piece of memory.
+struct WorkspaceAllocator {
+    typedef char value_type;
+    char *allocate(ptrdiff_t bytes) {
+        return (char *)library_workspace((size_t)bytes);
+    }
+    void deallocate(char *, size_t) {}
+};
 #endif

@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "json.h"
 #include "numbers.h"
 #include "system.h"
 
@@ -61,6 +62,7 @@ bool wants_json(void) {
 void not_applicable(const char *format, ...) {
     FORMATTED(message, format);
     if (!argument("AMONG_MANY")) refuse("%s", message.chars);
+    record("unfit", "reason", message.chars);
     fprintf(stderr, "left out: %s\n", message.chars);
     exit(EXIT_NOT_APPLICABLE);
 }

@@ -56,6 +56,14 @@ FILE *begin_output(const char *path) {
     if (exists) require(find_writable_target(path, draft.target));
     if (!exists) snprintf(draft.target, sizeof draft.target, "%s", path);
 
+    const char *name = draft.target + folder_length(draft.target);
+    EACH_WORD (ending, split(".cu .cuh .c .h .mk .jsonl .progress", " ")) {
+        if (has_ending(name, *ending) || has_ending(path, *ending) || same(name, "Makefile"))
+            refuse("OUTPUT=%s: that name is for source code or saved work, which would be lost; "
+                   "choose another",
+                   path);
+    }
+
     int attempt = 0;
     do {
         snprintf(draft.path, sizeof draft.path, "%.*s.draft-%ld-%d",

@@ -3,6 +3,7 @@
 #include "words.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 static const Architecture ARCHITECTURES[] = {
     {35, 2048, 16, 48, 65536},   {37, 2048, 16, 112, 131072}, {50, 2048, 32, 64, 65536},
@@ -23,6 +24,32 @@ const Architecture *find_architecture(const char *name) {
         append(&names, " sm_%d", ARCHITECTURES[i].number);
     }
     refuse("ARCH=%s: the lab knows no such GPU; it knows%s", name, names.chars);
+}
+
+static const Card CARDS[] = {{"h100", "H100", 90, 132, 80, false},
+                             {"h200", "H200", 90, 132, 140, false},
+                             {"a100", "A100", 80, 108, 40, false},
+                             {"t4", "T4", 75, 40, 15, false},
+                             {"rtx3060", "RTX 3060", 86, 28, 12, false},
+                             {"rtx4090", "RTX 4090", 89, 128, 24, false},
+                             {"gtx1650-wsl", "GTX 1650 under WSL2", 75, 14, 4, true}};
+
+Card find_card(const char *name) {
+    if (starts_with(name, "sm_"))
+        return (Card){name, name, find_architecture(name)->number, 132, 80, false};
+    Text names = {""};
+    for (size_t i = 0; i < COUNT_OF(CARDS); i++) {
+        if (same(CARDS[i].name, name)) return CARDS[i];
+        append(&names, " %s", CARDS[i].name);
+    }
+    refuse("CARD=%s: the lab knows no such card; it knows%s", name, names.chars);
+}
+
+const Card *emulated_card(void) {
+    static Card card;
+    const char *name = getenv("CUEMU_CARD");
+    if (!card.name) card = find_card(name && *name ? name : "h100");
+    return &card;
 }
 
 // A warp takes its registers 256 at a time, all from one of the SM's four parts (two on sm_60).

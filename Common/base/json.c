@@ -35,7 +35,7 @@ void json_number(const char *name, double value) {
 
 void json_end(void) {
     fputs("}\n", file);
-    if (fflush(file) != 0) refuse("the results could not be written");
+    if (file == stdout) checked_status(0);
 }
 
 void record(const char *kind, const char *name, const char *value) {

@@ -62,6 +62,7 @@ void catch_interruptions(bool catches) {
     struct sigaction action = {.sa_handler = catches ? note_interruption : SIG_DFL};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    signal(SIGXFSZ, catches ? SIG_IGN : SIG_DFL); // The write fails instead, as on a full disk.
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, NULL); // Not under nohup.
 }
 

@@ -55,3 +55,9 @@ void refuse(const char *format, ...) {
     fprintf(stderr, "error: %s\n", message.chars);
     exit(EXIT_REFUSED);
 }
+
+int checked_status(int status) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        refuse("the results could not be written; is the disk full?");
+    return status;
+}

@@ -40,5 +40,8 @@ Text quoted(const char *word);
 
 enum { EXIT_REFUSED = 2 };
 
+// The status to exit with: this one, unless what was printed has not reached stdout.
+int checked_status(int status);
+
 // Prints "error: " and the message as one line on stderr, and exits with EXIT_REFUSED.
 PRINTF_LIKE(1) _Noreturn void refuse(const char *format, ...);

@@ -82,13 +82,15 @@ const char *codec_decode(Bytes file, Image *image) {
     Source source = {file, false};
     int width = 0;
     int height = 0;
-    uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &source, &width, &height, &(int){0}, 3);
+    int channels = bytes_match(file, 0, "\xff\xd8") ? 3 : 4;
+    uint8_t *pixels =
+        stbi_load_from_callbacks(&callbacks, &source, &width, &height, &(int){0}, channels);
     if (source.ran_out) {
         free(pixels);
         return "the file ends before the picture does";
     }
     if (!pixels) return stbi_failure_reason() ? stbi_failure_reason() : "it is damaged";
-    *image = (Image){(size_t)width, (size_t)height, 3, pixels};
+    *image = (Image){(size_t)width, (size_t)height, channels, pixels, NULL};
     return NULL;
 }
 

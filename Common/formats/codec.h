@@ -12,7 +12,8 @@ bool codec_is_present(void);
 // The size that the header claims, without decoding.
 bool codec_measure(Bytes file, size_t *width, size_t *height);
 
-// Gives RGB, as stored. Returns NULL, or why it failed. On success, the caller frees the pixels.
+// Gives a JPEG as RGB and the others with alpha as a fourth channel, as stored. Returns NULL, or
+// why it failed. On success, the caller frees the pixels.
 const char *codec_decode(Bytes file, Image *image);
 
 // The image must be within the limits of image.h and of the encoding. Fails only for lack of

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "base/words.h"
+#include "edge_rows.h"
 #include "matrix_market.h"
 #include "renumber.h"
 
@@ -12,9 +13,6 @@
 
 // Enough for the reader, and then for the arrays that an exercise makes of the graph.
 enum { BYTES_PER_EDGE = 72 };
-
-enum { FROM, TO };
-static const char *const end_names[] = {"the edge's source", "the edge's target"};
 
 static size_t edge_limit(void) {
     size_t fitting = physical_memory() / BYTES_PER_EDGE;
@@ -38,143 +36,6 @@ void edge_list_free(EdgeList *graph) {
     *graph = (EdgeList){0};
 }
 
-static inline bool ends_row(char c) {
-    return c == '\n' || c == '\r' || c == '#' || c == '%';
-}
-
-static inline bool parts_cells(char c) {
-    return c == ',' || c == ';';
-}
-
-static inline bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
-
-typedef struct Cell {
-    Word word;    // Without its quotes.
-    char parting; // The comma, semicolon or tab that ends it, or else a space.
-    bool spaced;  // Nothing but spaces parts it from the next cell.
-} Cell;
-
-typedef struct Layout {
-    int columns[2]; // Of an edge's two ends.
-    bool table;     // The header has commas, semicolons or tabs, so a cell may hold spaces.
-    bool tab_cells; // The header has single tabs, so each tab ends a cell as a comma does.
-} Layout;
-
-static inline bool is_skipped(char c, const Layout *layout) {
-    return c == ' ' || (c == '\t' && !layout->tab_cells);
-}
-
-// Blanks part cells however many they are. Two commas have an empty cell between them, which must
-// not be passed over: "1,,3" is no edge from 1 to 3.
-static inline Cell next_cell(Lines *lines, const Layout *layout) {
-    const char *at = lines->at;
-    Cell cell = {.word.start = at};
-    if (*at == '"') {
-        cell.word.start = ++at;
-        while (*at != '"' && *at != '\n' && *at != '\r') at++;
-    } else {
-        while (*at > ';' || is_digit(*at) || !(is_blank(*at) || parts_cells(*at) || ends_row(*at)))
-            at++;
-    }
-    cell.word.length = (size_t)(at - cell.word.start);
-    at += *at == '"';
-    while (*at == ' ') at++;
-    cell.spaced = *at != '\t' && !parts_cells(*at) && !ends_row(*at);
-    while (is_skipped(*at, layout)) at++;
-    cell.parting = ' ';
-    if (parts_cells(*at) || *at == '\t') cell.parting = *at++;
-    while (is_skipped(*at, layout)) at++;
-    lines->at = at;
-    return cell;
-}
-
-// Passes over a column of text, such as "Route 66", and returns its first word.
-static Word skip_column(Lines *lines, const Layout *layout) {
-    Cell cell = next_cell(lines, layout);
-    Word first = cell.word;
-    while (layout->table && cell.spaced) cell = next_cell(lines, layout);
-    return first;
-}
-
-// A spreadsheet's failed formula starts as a comment does, and its row would vanish.
-static void vet_comment(const Lines *lines) {
-    static const char *const errors[] = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"};
-    size_t offset = (size_t)(lines->at - (const char *)lines->file.data);
-    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
-        if (bytes_match(lines->file, offset, errors[i])) {
-            lines_refuse(lines, "%s is a spreadsheet's error, where an id should be", errors[i]);
-        }
-    }
-}
-
-// A spreadsheet saves an empty row as its commas alone.
-static bool next_row(Lines *lines) {
-    while (lines_next(lines)) {
-        if (*lines->at == '#') vet_comment(lines);
-        const char *at = lines->at;
-        while (parts_cells(*at) || is_blank(*at) || *at == '"') at++;
-        if (!ends_row(*at)) return true;
-    }
-    return false;
-}
-
-// lines_next passes over the tabs of a row's empty first cells.
-static inline void restore_empty_cells(Lines *lines, const Layout *layout) {
-    const char *start = (const char *)lines->file.data;
-    while (layout->tab_cells && lines->at > start && lines->at[-1] == '\t') lines->at--;
-}
-
-static bool is_numeric(Word word) {
-    size_t sign = word.length > 1 && strchr("+-.", word.start[0]);
-    return word.length > 0 && is_digit(word.start[sign]);
-}
-
-static bool names_end(Word word, int end) {
-    static const char *const names[][2] = {
-        {"source", "target"},       {"src", "dst"},       {"from", "to"},
-        {"origin", "destination"},  {"srcnid", "dstnid"}, {"fromnodeid", "tonodeid"},
-        {"source_id", "target_id"},
-    };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (word_is(word, names[i][end])) return true;
-    }
-    return false;
-}
-
-// Returns whether the row is a header, and if so finds the columns of the edges' two ends. Where
-// it does not name them they are the first two, after the nameless index that pandas and R add.
-static bool read_header(Lines row, Layout *layout) {
-    Lines start = row;
-    Word first = next_cell(&start, layout).word;
-    if (is_numeric(first) || is_numeric(next_cell(&start, layout).word)) return false;
-    bool aligned = false;
-    for (const char *at = row.at; !ends_row(*at); at++) {
-        aligned |= at[0] == '\t' && at[1] == '\t';
-        layout->tab_cells = !aligned && (layout->tab_cells || *at == '\t');
-        layout->table |= parts_cells(*at) || *at == '\t';
-    }
-    restore_empty_cells(&row, layout);
-    bool indexed = first.length == 0 || *row.at == '\t';
-    int named[2] = {-1, -1};
-    for (int column = 0; !ends_row(*row.at); column++) {
-        Word word = skip_column(&row, layout);
-        for (int end = FROM; end <= TO; end++) {
-            if (named[end] < 0 && names_end(word, end)) named[end] = column;
-        }
-    }
-    bool both_named = named[FROM] >= 0 && named[TO] >= 0;
-    for (int end = FROM; end <= TO; end++) {
-        layout->columns[end] = both_named ? named[end] : end + indexed;
-        if (named[end] >= 0 && named[end] != layout->columns[end]) {
-            lines_refuse(&row, "the header has %s in column %d; call the other end's column '%s'",
-                         end_names[end], named[end] + 1, end == FROM ? "target" : "source");
-        }
-    }
-    return true;
-}
-
 // Refuses a number whose first `length` characters are followed by one of `marks` and three digits.
 static void vet_grouping(const Lines *lines, const char *start, size_t length, const char *marks) {
     const char *after = start + length;
@@ -185,17 +46,31 @@ static void vet_grouping(const Lines *lines, const char *start, size_t length, c
     }
 }
 
+// A spreadsheet saves 123456789012 as 1.23457E+11, and printf's %g does the like. R's 1e+05 is
+// exact.
+static void vet_rounding(const Lines *lines, Word word, uint64_t id) {
+    size_t mantissa = strcspn(word.start, "eE\n");
+    size_t digits = mantissa - (memchr(word.start, '.', mantissa) != NULL);
+    if (mantissa >= word.length || digits >= strlen(text("%" PRIu64, id).chars)) return;
+    if (digits < 6 && (word.start[mantissa] == 'e' || word.start[mantissa + 1] != '+')) return;
+    lines_refuse(lines,
+                 "%s has been rounded, so different ids may have become one; save the ids as "
+                 "text, or with all their digits",
+                 word_shown(word).chars);
+}
+
 // lines_whole knows every spelling of a number, and words the refusal. It gets the cell alone.
 static uint64_t unusual_id(const Lines *lines, Word word, int end) {
     Text alone = text("%.*s\n", word.length < 64 ? (int)word.length : 64, word.start);
     vet_grouping(lines, alone.chars, strcspn(alone.chars, ".\n"), ".");
     Lines cell = *lines;
     cell.at = alone.chars;
-    uint64_t id = lines_whole(&cell, end_names[end]);
+    uint64_t id = lines_whole(&cell, END_NAMES[end]);
     if (*cell.at != '\n' || word.length > 64) {
-        lines_refuse(lines, "%s is %s, which is not one whole number", end_names[end],
+        lines_refuse(lines, "%s is %s, which is not one whole number", END_NAMES[end],
                      word_shown(word).chars);
     }
+    vet_rounding(lines, (Word){alone.chars, word.length}, id);
     return id;
 }
 
@@ -226,38 +101,51 @@ static inline void read_edge(Lines *lines, const Layout *layout, uint64_t ends[2
     }
 }
 
+static bool is_undirected(Lines row, const Layout *layout) {
+    restore_empty_cells(&row, layout);
+    for (int column = 0; column < layout->direction; column++) skip_column(&row, layout);
+    Word word = skip_column(&row, layout);
+    if (!layout->says_directed) return word_is(word, "undirected") || word_is(word, "mutual");
+    return word_is(word, "false") || word_is(word, "no") || word_is(word, "0");
+}
+
 static EdgeList parse_edge_list(Lines *lines) {
     const char *path = lines->path;
-    Layout layout = {.columns = {0, 1}};
-    bool more = next_row(lines);
-    if (more && read_header(*lines, &layout)) more = next_row(lines);
-    if (!more) lines_refuse(lines, "the file ends before any edge, which is a line like '3 7'");
+    Layout layout = find_layout(lines);
+    Lines first = *lines;
 
-    // The shortest edge takes four bytes. Only the part of `ids` that is used takes up memory.
-    size_t most = lines->file.size / 4 + 1;
+    // The shortest edge takes three bytes. Only the part of `ids` that is used takes up memory.
+    size_t most = lines->file.size / 3 + 2;
     if (most > edge_limit()) most = edge_limit();
     uint64_t *ids = room_for(path, 2 * most, sizeof *ids);
     size_t edges = 0;
+    size_t undirected = 0;
     do {
-        uint64_t ends[2] = {0, 0};
-        read_edge(lines, &layout, ends);
-        if (edges == most) {
+        if (edges + 2 > most)
             lines_refuse(lines, "there is room for only %s edges", grouped(most).chars);
-        }
-        memcpy(&ids[2 * edges++], ends, sizeof ends);
+        bool goes_back = layout.direction >= 0 && is_undirected(*lines, &layout);
+        uint64_t *ends = &ids[2 * edges++];
+        read_edge(lines, &layout, ends);
+        if (!goes_back) continue;
+        memcpy(&ids[2 * edges++], (uint64_t[]){ends[TO], ends[FROM]}, 2 * sizeof *ends);
+        undirected++;
     } while (next_row(lines));
-    lines_close(lines);
 
     int32_t *ends = room_for(path, 2 * edges, sizeof *ends);
     size_t vertices = renumber(ids, 2 * edges, ends);
     if (vertices == 0) refuse("%s: there is not enough memory for the graph", path);
-    EdgeList graph = {vertices, edges, ends, room_for(path, edges, sizeof *ends), ids};
+    EdgeList graph = {vertices,  edges,
+                      ends,      room_for(path, edges, sizeof *ends),
+                      ids,       {layout.columns[FROM] + 1, layout.columns[TO] + 1},
+                      undirected};
     for (size_t e = 0; e < edges; e++) {
         graph.to[e] = ends[2 * e + TO];
         graph.from[e] = ends[2 * e + FROM];
     }
     uint64_t *shrunk = realloc(ids, vertices * sizeof *ids);
     if (shrunk) graph.ids = shrunk;
+    vet_meaning(first, &layout, &graph);
+    lines_close(lines);
     return graph;
 }
 

@@ -9,7 +9,9 @@
 typedef struct EdgeList {
     size_t vertices, edges; // Both fit an int.
     int32_t *from, *to;
-    uint64_t *ids; // Of each vertex, rising. Null where each vertex's id is its number.
+    uint64_t *ids;     // Of each vertex, rising. Null where each vertex's id is its number.
+    int columns[2];    // Where an edge list has the sources and the targets, from 1; else 0.
+    size_t undirected; // The rows that stand for an edge each way.
 } EdgeList;
 
 // The graph has at least one vertex.

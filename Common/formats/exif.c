@@ -2,18 +2,6 @@
 
 #include <stdlib.h>
 
-typedef enum Order { LOW_FIRST, HIGH_FIRST } Order;
-
-// A number that lies outside the bytes reads as 0.
-static size_t number_at(Bytes bytes, size_t offset, size_t width, Order order) {
-    Bytes digits = bytes_slice(bytes, offset, width);
-    size_t number = 0;
-    for (size_t i = 0; i < digits.size; i++) {
-        number = number << 8 | digits.data[order == HIGH_FIRST ? i : width - 1 - i];
-    }
-    return number;
-}
-
 // "Exif" and two zeros.
 enum { LABEL_BYTES = 6 };
 
@@ -51,7 +39,7 @@ static int orientation_in_note(Bytes note) {
     enum { ENTRY_BYTES = 12, ORIENTATION_TAG = 0x112, LONG_TYPE = 4 };
     if (bytes_match(note, 0, "Exif"))
         note = bytes_slice(note, LABEL_BYTES, note.size - LABEL_BYTES);
-    Order order = bytes_match(note, 0, "MM") ? HIGH_FIRST : LOW_FIRST;
+    ByteOrder order = bytes_match(note, 0, "MM") ? HIGH_FIRST : LOW_FIRST;
     if (number_at(note, 2, 2, order) != 42) return EXIF_UPRIGHT;
 
     size_t table = number_at(note, 4, 4, order);

@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "codec.h"
 #include "exif.h"
+#include "jpeg.h"
 #include "pnm.h"
 
 #include <stdlib.h>
@@ -94,20 +95,68 @@ static Image read_pnm(const char *path, const Format *format, Bytes file) {
     if (!pnm_is_complete(file, &header)) {
         refuse_contents(path, format, too_short(file, header.width, header.height).chars);
     }
-    Image image = {header.width, header.height, 3, malloc(3 * header.width * header.height)};
+    Image image = {header.width, header.height, 3, malloc(3 * header.width * header.height), NULL};
     if (image.pixels) pnm_read_pixels(file, &header, image.pixels);
     return image;
+}
+
+// A BMP may have a gap between its header or palette and its pixels, which stb misreads.
+static void close_gap(Bytes *file) {
+    enum { OFFSET = 10, HEADER = 14, OLD_HEADER_BYTES = 12, MASKS = 3 };
+    size_t header = number_at(*file, HEADER, 4, LOW_FIRST);
+    bool is_old = header == OLD_HEADER_BYTES;
+    size_t bits = number_at(*file, is_old ? 24 : 28, 2, LOW_FIRST);
+    size_t colours = is_old ? 0 : number_at(*file, 46, 4, LOW_FIRST);
+    if (bits > 8 || !colours) colours = bits > 8 ? 0 : (size_t)1 << bits;
+    size_t start = HEADER + header + colours * (is_old ? 3 : 4);
+    if (header == 40 && number_at(*file, 30, 4, LOW_FIRST) == MASKS) start += 12;
+    size_t pixels = number_at(*file, OFFSET, 4, LOW_FIRST);
+    if (pixels <= start || pixels > file->size) return;
+    memmove(file->data + start, file->data + pixels, file->size - pixels);
+    file->size -= pixels - start;
+    for (int i = 0; i < 4; i++) file->data[OFFSET + i] = (uint8_t)(start >> 8 * i);
+}
+
+static void part_from_alpha(Image *image) {
+    size_t count = image->width * image->height;
+    uint8_t *alpha = new_array(count, 1);
+    uint8_t least = UINT8_MAX;
+    for (size_t i = 0; i < count; i++) {
+        least &= alpha[i] = image->pixels[4 * i + 3];
+        memmove(&image->pixels[3 * i], &image->pixels[4 * i], 3);
+    }
+    image->channels = 3;
+    image->alpha = least == UINT8_MAX ? NULL : alpha;
+    if (!image->alpha) free(alpha);
+}
+
+// As one more channel, or else on white.
+static Image joined_with_alpha(const Image *image, bool keeps_it) {
+    size_t count = image->width * image->height;
+    Image whole = {image->width, image->height, image->channels + keeps_it, NULL, NULL};
+    uint8_t *to = whole.pixels = new_array(count, (size_t)whole.channels);
+    const uint8_t *from = image->pixels;
+    for (size_t i = 0; i < count; i++) {
+        int alpha = keeps_it ? 255 : image->alpha[i];
+        for (int c = 0; c < image->channels; c++)
+            *to++ = (uint8_t)(255 - ((255 - *from++) * alpha + 127) / 255);
+        if (keeps_it) *to++ = image->alpha[i];
+    }
+    return whole;
 }
 
 static Image read_with_codec(const char *path, const Format *format, Bytes file) {
     require_codec("INPUT", path);
     Image image = {0};
+    if (same(format->name, "BMP")) close_gap(&file);
     // A header that cannot be measured cannot be decoded either, and the decoder says why.
     if (codec_measure(file, &image.width, &image.height)) {
         require_size("INPUT", path, image.width, image.height);
         if (image.width * image.height / format->pixels_per_byte > file.size) {
             refuse_contents(path, format, too_short(file, image.width, image.height).chars);
         }
+        const char *damage = same(format->name, "JPEG") ? jpeg_clean(&file) : NULL;
+        if (damage) refuse_contents(path, format, damage);
     }
     const char *failure = codec_decode(file, &image);
     if (failure) refuse_contents(path, format, failure);
@@ -119,13 +168,14 @@ Image image_read(const char *path) {
     const char *failure = file_read(path, &file);
     if (failure) refuse_input(path, failure);
     const Format *format = recognize(path, file);
+    int orientation = exif_orientation(file);
     Image image = format->reader == BY_PNM ? read_pnm(path, format, file)
                                            : read_with_codec(path, format, file);
-    int orientation = exif_orientation(file);
     free(file.data);
     if (!image.pixels || !exif_turn_upright(&image, orientation)) {
         refuse("INPUT=%s: the host has no room for its pixels; give a smaller picture", path);
     }
+    if (image.channels == 4) part_from_alpha(&image);
     return image;
 }
 
@@ -154,7 +204,9 @@ void image_vet_size(const char *path, size_t width, size_t height) {
 void image_write(const char *path, const Image *image) {
     image_vet_output(path);
     image_vet_size(path, image->width, image->height);
-    if (!codec_encode(image, encoding_of(path), begin_output(path)))
+    Image whole = image->alpha ? joined_with_alpha(image, encoding_of(path) == AS_PNG) : *image;
+    if (!codec_encode(&whole, encoding_of(path), begin_output(path)))
         abandon_output("the host has no room to encode it");
     finish_output();
+    if (image->alpha) free(whole.pixels);
 }

@@ -209,24 +209,35 @@ static double value_of(const Lines *lines, const Record *record, int field) {
 // A PDB file has an occupancy and a B-factor where PQR has charge and radius, and some PQR files
 // use the very same columns. Only all the atoms together tell the two apart.
 typedef struct Evidence {
-    bool charges;  // One is negative, or not written as an occupancy is.
+    size_t charged,
+        plain;     // Atoms whose charge is negative or not written as an occupancy is; others.
     bool not_ions; // One has a PDB file's labels, or a radius that no ion has.
 } Evidence;
 
-static bool looks_like_pdb(const Record *record) {
+// An edited line or a wide B-factor may have fewer decimals, but keeps a PDB file's columns.
+static bool looks_like_pdb(const Record *record, Word line) {
     const Word *fields = record->fields;
-    return decimals(fields[CHARGE]) == 2 && decimals(fields[RADIUS]) == 2 &&
-           fields[CHARGE].start[0] != '-';
+    bool is_short = decimals(fields[CHARGE]) <= 2 && decimals(fields[RADIUS]) <= 2;
+    return fields[CHARGE].start[0] != '-' && is_short &&
+           (has_pdb_coordinates(line) ||
+            (decimals(fields[CHARGE]) == 2 && decimals(fields[RADIUS]) == 2));
+}
+
+// A few odd lines do not make a PQR file, in which about half of the charges are negative.
+static bool has_charges(const Evidence *evidence) {
+    return evidence->charged > evidence->plain / 4;
 }
 
 static PqrAtom read_atom(const Lines *lines, Word line, Evidence *evidence) {
     if (is_short_pdb_line(line)) {
-        lines_refuse(lines, evidence->charges ? "the charge or the radius is missing" : PDB_CAUSE);
+        lines_refuse(lines,
+                     has_charges(evidence) ? "the charge or the radius is missing" : PDB_CAUSE);
     }
     Record record = split_record(lines, line);
     vet_alignment(lines, &record);
-    evidence->charges |= !looks_like_pdb(&record);
-    if (!evidence->charges && record.fields[RADIUS].start[0] == '-') lines_refuse(lines, PDB_CAUSE);
+    (*(looks_like_pdb(&record, line) ? &evidence->plain : &evidence->charged))++;
+    if (!has_charges(evidence) && record.fields[RADIUS].start[0] == '-')
+        lines_refuse(lines, PDB_CAUSE);
     double values[FIELDS];
     for (int field = 0; field < FIELDS; field++) values[field] = value_of(lines, &record, field);
     evidence->not_ions |= record.labelled || values[RADIUS] == 0 || values[RADIUS] > 5;
@@ -269,7 +280,7 @@ Molecule pqr_read(const char *path) {
         }
     }
     if (molecule.count == 0) refuse("%s: it has no ATOM or HETATM line, so it is not PQR", path);
-    if (!evidence.charges && (molecule.count > 2 || evidence.not_ions)) {
+    if (!has_charges(&evidence) && (molecule.count > 2 || evidence.not_ions)) {
         refuse("%s: " PDB_CAUSE ". If its occupancies are charges, give them four decimals", path);
     }
     lines_close(&lines);

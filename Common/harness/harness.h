@@ -91,7 +91,7 @@ typedef struct Parameter {
 // What a step's kernels did, by the emulator's counters, at the counted size and the usual block.
 typedef struct Usage {
     double launches;
-    double threads;      // Those that touch global memory.
+    double threads;      // Those that touch global memory; fewer if a few do most of the work.
     double global_bytes; // Read and written, as the threads ask for them.
     double distinct_bytes;
     double sectors, least_sectors; // The second is what fully coalesced requests would move.
@@ -122,6 +122,9 @@ typedef struct Exercise {
     const char *gpu_size, *emulator_size;
     const char
         *counted_size; // For explain, and sweep on the emulator: small, and round for clear counts.
+    // Optional. For make try: sizes past the limits of 16 bits and of 65,535 blocks, that the
+    // emulator still runs in about a second.
+    const char *large_sizes[2];
     size_t max_elements;    // In one buffer, where the kernels' index type sets a limit.
     size_t max_tested_size; // Of one dimension in `make test`, where the work grows quickly.
     const char *block;      // The default; "16x16" makes the exercise's blocks two-dimensional.

@@ -17,25 +17,25 @@ static void need_compilers(void) {
            missing_compiler());
 }
 
-// Occupancy depends on registers, so the kernels are compiled for the GPU that it is shown for.
-static Backend counter(const char *why) {
-    Backend backend = {why, "count", NULL, typed_arch(), "as ARCH asks"};
-    Machine machine = typed_arch() ? (Machine){0} : examine_machine();
-    if (!typed_arch()) {
+// It presents CARD or ARCH. The counters show the installed GPU's occupancy unless told otherwise.
+Backend emulator(const char *why) {
+    need_compilers();
+    Backend backend = {.why_emulated = why, .card = argument("CARD"), .counted_arch = typed_arch()};
+    backend.tool = goal_is("explain sweep") ? "count" : goal_is("check") ? "check" : NULL;
+    backend.why_counted_arch = backend.card ? "as CARD asks" : "as ARCH asks";
+    if (backend.card) backend.counted_arch = format("sm_%d", find_card(backend.card).architecture);
+    if (!backend.counted_arch && goal_is("explain sweep")) {
+        Machine machine = examine_machine();
         backend.counted_arch = machine.gpus ? machine.arch : format("sm_%d", EMULATED_ARCH);
         backend.why_counted_arch =
             machine.gpus ? "the installed GPU" : "since no GPU was found; ARCH= chooses another";
     }
-    int number = find_architecture(backend.counted_arch)->number;
+    int number =
+        backend.counted_arch ? find_architecture(backend.counted_arch)->number : EMULATED_ARCH;
     if (number != EMULATED_ARCH)
         backend.arch = format("sm_%d", number < OLDEST_COMPILED ? OLDEST_COMPILED : number);
+    if (!backend.card) backend.card = backend.arch;
     return backend;
-}
-
-Backend emulator(const char *why) {
-    need_compilers();
-    if (goal_is("explain sweep")) return counter(why);
-    return (Backend){.why_emulated = why, .tool = goal_is("check") ? "check" : NULL};
 }
 
 static void vet_arch(const char *arch) {
@@ -66,6 +66,11 @@ static Backend fall_back(const Machine *machine) {
 
 Backend choose_backend(void) {
     const char *typed = argument("BACKEND");
+    if (argument("CARD") && (typed_arch() || same(typed, "gpu")))
+        refuse("CARD=%s: it is for the emulator, and sets the architecture; leave out ARCH and "
+               "BACKEND=gpu",
+               argument("CARD"));
+    if (argument("CARD")) return emulator(format("CARD=%s", argument("CARD")));
     if (same(typed, "cpu")) return emulator("BACKEND=cpu");
     if (goal_is("explain")) return emulator("only it can count by line");
     if (goal_is("check") && !typed) return emulator("BACKEND=gpu uses compute-sanitizer");

@@ -115,6 +115,8 @@ int report(void) {
     need_python(9, "os", " (Debian: apt install python3); make run prints the tables without it");
     Words folders = chosen_folders();
     Backend backend = choose_backend();
+    vet_own_variables(backend, folders);
+    setenv("PMPP_VETTED", "yes", 1); // The report runs single exercises, with the same variables.
     build(backend, "facts", folders);
     Words command = WORDS("python3", "-B", rooted("scripts/report/main.py"), make_folder(),
                           joined(folders, " "), variant_of(backend),

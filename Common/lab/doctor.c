@@ -88,6 +88,16 @@ static void examine_profiler(const char *program, Words *findings) {
     if (is_forbidden) find(findings, NO_COUNTERS);
 }
 
+// CUDA 11.5 fails on the library of gcc 11, as Ubuntu 22.04 has them.
+static void examine_standard_library(Backend backend, Words *findings) {
+    const char *source = temporary_file(".cu", "#include <functional>\n");
+    if (compile(backend, source, (Words){0}, temporary_path(".o"), "/dev/null")) return;
+    find(findings, (Trouble){"nvcc cannot compile the host compiler's <functional>, so the library "
+                             "steps are skipped",
+                             "install a newer toolkit, or g++-10 and name it: export "
+                             "NVCC_PREPEND_FLAGS='-ccbin g++-10'"});
+}
+
 // If it fails, the kernel's program prints the error's name and then its words.
 static bool examine_kernel(const Machine *machine, Words *findings) {
     static const char FIX[] = "check FLAGS, or name other compilers with CC=, CXX= and NVCC=";
@@ -113,6 +123,7 @@ static bool examine_kernel(const Machine *machine, Words *findings) {
     bool ran = run(WORDS(program), log, log) == 0;
     const char *said = read_text(log);
     fact("kernel", ran ? "compiled, ran and gave the right result" : "compiled, but failed");
+    if (ran && !backend.why_emulated) examine_standard_library(backend, findings);
     if (ran && !backend.why_emulated) examine_profiler(program, findings);
     if (ran) return true;
     find(findings, backend.why_emulated ? (Trouble){said, FIX}

@@ -5,7 +5,8 @@ Words driver_command(Backend backend, const char *driver, const char *goal) {
     Words command = both(WORDS(driver, goal), typed_variables());
     if (backend.why_emulated) ADD(&command, format("WHY_EMULATED=%s", backend.why_emulated));
     if (is_among_many()) ADD(&command, "AMONG_MANY=yes");
-    if (backend.counted_arch) {
+    present_card(backend);
+    if (backend.counted_arch && same(backend.tool, "count")) {
         ADD(&command, format("ARCH=%s", backend.counted_arch),
             "DEVICE=", format("WHY_ARCH=%s", backend.why_counted_arch));
     }
@@ -13,64 +14,66 @@ Words driver_command(Backend backend, const char *driver, const char *goal) {
     return command;
 }
 
-int sanitize(Words command, const char *log) {
-    if (!is_installed("compute-sanitizer"))
-        refuse("compute-sanitizer is not on the PATH; it comes with the toolkit, and BACKEND=cpu "
-               "needs none");
-    Words tools = WORDS("memcheck", "racecheck", "initcheck", "synccheck");
-    EACH_WORD (tool, tools) {
-        const char *report = temporary_file(".txt", "");
-        Words sanitizer = WORDS("compute-sanitizer", "--tool", *tool, "--error-exitcode", "1",
-                                "--log-file", report);
-        // The program's own output is the same every time.
-        int status = run(both(sanitizer, command), tool == tools.items ? log : "/dev/null", log);
-        if (status == 1) run(WORDS("cat", report), log ? log : STDERR, NULL);
-        if (status != 0) return status;
-        if (!log) say("compute-sanitizer %s: clean", *tool);
-    }
-    return 0;
-}
-
 // The profiler takes one step at a time.
 static int profile_steps(Backend backend, const char *driver, const char *folder) {
-    begin_stage("steps");
+    begin_stage("steps", 0);
     int status = run(driver_command(backend, driver, "steps"), NULL, NULL);
     Words steps = records_of("steps", "step", "name");
+    size_t skipped = 0;
     for (size_t i = 0; i < steps.count && status == 0; i++) {
         Words command = driver_command(backend, driver, "once");
-        ADD(&command, format("STEP=%s", steps.items[i]));
-        status = profile(command, topic_of(folder), steps.items[i]) != 0;
+        ADD(&command, format("STEP=%s", steps.items[i]), "AMONG_MANY=yes");
+        int own = profile(command, topic_of(folder), steps.items[i]);
+        skipped += own == EXIT_NOT_APPLICABLE;
+        status = own != 0 && own != EXIT_NOT_APPLICABLE;
     }
-    return status;
+    return skipped && skipped == steps.count ? EXIT_NOT_APPLICABLE : status;
 }
 
 static int run_driver(Backend backend, const char *driver, const char *folder) {
     if (goal_is("profile")) return profile_steps(backend, driver, folder);
     Words command = driver_command(backend, driver, command_name());
-    return goal_is("check") && !backend.why_emulated ? sanitize(command, NULL)
-                                                     : run(command, NULL, NULL);
+    return goal_is("check") && !backend.why_emulated ? check_on_gpu(backend, command)
+                                                     : run_watched(command, NULL);
 }
 
-static int run_mine(Backend backend) {
-    Mine mine = choose_mine();
-    if (!exists(mine.path)) refuse("STEP=mine: there is no %s yet; make try starts one", mine.name);
+static const char *build_mine(Backend backend, const Mine *mine) {
     const char *object = temporary_path(".o");
     const char *driver = temporary_path("");
-    build(backend, "practice", WORDS(mine.folder));
-    if (!compile_mine(backend, &mine, object, NULL) ||
-        !link_mine(backend, &mine, object, driver, NULL))
-        return EXIT_REFUSED;
-    return goal_is("all") ? 0 : run_driver(backend, driver, mine.folder);
+    build(backend, "practice", WORDS(mine->folder));
+    if (!compile_mine(backend, mine, object, NULL) ||
+        !link_mine(backend, mine, object, driver, NULL))
+        exit(EXIT_REFUSED);
+    return driver;
+}
+
+// Right results may be luck, so make test hands the learner's step to the checker as well.
+static int run_mine(Backend backend) {
+    Mine mine = choose_mine();
+    if (!exists(mine.path))
+        refuse("there is no %s yet; make try %s starts one", mine.name,
+               task_of(mine.folder, mine.name));
+    const char *driver = build_mine(backend, &mine);
+    int status = goal_is("all") ? 0 : run_driver(backend, driver, mine.folder);
+    if (status != 0 || !goal_is("test")) return status;
+    Backend checker = {.why_emulated = "only it has the checker", .tool = "check"};
+    Words command = driver_command(checker, build_mine(checker, &mine), "check");
+    ADD(&command, "DEVICE=", "FORMAT=");
+    status = run_watched(command, wants_json() ? STDERR : NULL);
+    return records_of("run", "lack", "what").count ? 0 : status;
 }
 
 static int test_the_lab(Backend backend) {
-    putchar('\n');
+    if (!wants_json()) putchar('\n');
+    unsetenv("CUEMU_PATIENCE");
+    unsetenv("CUEMU_CARD");
+    unsetenv(RECORDS_VARIABLE);
     setenv("CC", c_compiler(), 1);
     setenv("CXX", cxx_compiler(), 1);
     Words command = WORDS("sh", rooted("Common/tests/run.sh"),
                           backend.why_emulated ? "BACKEND=cpu" : "BACKEND=gpu");
     EACH_WORD (word, typed_variables()) {
-        if (is_among(before(*word, "="), "NVCC ARCH FLAGS WERROR")) ADD(&command, *word);
+        if (is_among(before(*word, "="), "NVCC ARCH CARD FLAGS WERROR")) ADD(&command, *word);
     }
     return run(command, wants_json() ? STDERR : NULL, NULL);
 }
@@ -79,17 +82,26 @@ static int test_the_lab(Backend backend) {
 static int run_each(Backend backend, Words folders) {
     int passed = 0;
     Words failed = {0};
+    bool is_built = false;
     for (size_t i = 0, built = 0; i < folders.count; i++) {
         Words batch = {0};
         while (built == i + batch.count && built < folders.count &&
                batch.count < (i ? 3 * (size_t)cores() : 1))
             ADD(&batch, folders.items[built++]);
-        if (batch.count) build(backend, "drivers", batch);
+        if (batch.count) is_built = try_to_build(backend, "drivers", batch);
+        if (!is_built && !is_among_many()) return EXIT_REFUSED;
+        if (!is_built) build(backend, "shared", (Words){0});
         const char *folder = folders.items[i];
-        int status =
-            run_driver(backend, rooted("build/%s/%s/driver", variant_of(backend), folder), folder);
-        if (!is_among_many() || status == EXIT_REFUSED) return status;
-        if (status == EXIT_NOT_APPLICABLE) continue;
+        const char *driver = rooted("build/%s/%s/driver", variant_of(backend), folder);
+        begin_stage("run", 0);
+        int status = is_built || try_to_build(backend, "drivers", WORDS(folder))
+                         ? run_driver(backend, driver, folder)
+                         : 1;
+        if (!is_among_many()) return status;
+        // A refusal before any job is about the variables. A later one is about this job alone.
+        if (status == EXIT_REFUSED && !records_of("run", "case", "variables").count) return status;
+        if (status == EXIT_REFUSED) say("left out: %s", topic_of(folder));
+        if (status == EXIT_REFUSED || status == EXIT_NOT_APPLICABLE) continue;
         passed += status == 0;
         if (status != 0) ADD(&failed, topic_of(folder));
         if (!wants_json()) putchar('\n');
@@ -107,7 +119,7 @@ int run_exercises(void) {
     Backend backend = choose_backend();
     if (goal_is("profile")) need_profiler(backend);
     vet_own_variables(backend, folders);
-    if (same(argument("STEP"), "mine")) return run_mine(backend);
+    if (same(argument("STEP"), "mine") || argument("BUG")) return run_mine(backend);
     if (!goal_is("all")) return run_each(backend, folders);
     build(backend, "drivers", folders);
     say("Built in build/%s%s. Next: make run", variant_of(backend),

@@ -1,10 +1,6 @@
 // Finds the exercises, and what is known of each.
 #include "lab.h"
 
-static const char LAB_VARIABLES[] =
-    "EX STEP SIZE BLOCK CASE SEED INPUT OUTPUT FORMAT BACKEND DEVICE ARCH FILE ARGS BUG WATCH BASE "
-    "PREFIX DESTDIR CC CXX NVCC MPICC FLAGS WERROR";
-
 Words all_folders(void) {
     Words folders = {0};
     EACH_WORD (driver, files_like(rooted("."), "Exercises/Chapter*/Exercise*/test.c"))
@@ -42,24 +38,6 @@ const char *fact_of(Backend backend, const char *folder, const char *name) {
                       name);
 }
 
-// Only the drivers know their own, so they are asked if one is typed that is not the lab's.
-void vet_own_variables(Backend backend, Words folders) {
-    const char *known = NULL;
-    EACH_WORD (word, typed_variables()) {
-        const char *name = before(*word, "=");
-        if (is_among(name, LAB_VARIABLES)) continue;
-        if (!known) {
-            build(backend, "facts", folders);
-            known = "";
-            EACH_WORD (folder, folders)
-                known = format("%s %s", known, fact_of(backend, *folder, "variables"));
-        }
-        if (!is_among(name, known))
-            say("warning: %s is not a variable of the lab, and is ignored; make help lists them",
-                name);
-    }
-}
-
 int list(void) {
     EACH_WORD (folder, all_folders()) {
         const char *readme = rooted("%s/README.md", *folder);
@@ -70,10 +48,17 @@ int list(void) {
     return 0;
 }
 
+// Saved runs are the user's work, and stay.
 int clean(void) {
-    EACH_WORD (folder, is_among_many()
-                           ? WORDS("")
-                           : files_like(rooted("build"), format("*/%s", *chosen_folders().items)))
-        remove_folder(rooted("build/%s", *folder));
+    Words built = is_among_many()
+                      ? WORDS("")
+                      : files_like(rooted("build"), format("*/%s", *chosen_folders().items));
+    EACH_WORD (folder, built) {
+        run(WORDS("find", rooted("build/%s", *folder), "!", "-name", "*.jsonl", "(", "!", "-type",
+                  "d", "-o", "-empty", ")", "-delete"),
+            NULL, "/dev/null");
+    }
+    Words kept = files_like(rooted("build"), "report/*.jsonl");
+    if (kept.count && is_among_many()) say("The saved runs in build/report are kept.");
     return 0;
 }

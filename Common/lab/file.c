@@ -13,6 +13,8 @@ bool build_program(Backend backend, const char *source, const char *program, con
     if (is_compiled) run(WORDS("cat", first), log ? log : STDERR, NULL);
     if (!is_compiled && !backend.why_emulated)
         is_compiled = compile(backend, source, WORDS("-rdc=true"), object, log);
+    if (backend.why_emulated && number_in(argument_or("DEVICE", "0")))
+        refuse("DEVICE=%s: the emulator has only device 0", argument("DEVICE"));
     if (argument("DEVICE") && !backend.why_emulated)
         setenv("CUDA_VISIBLE_DEVICES", argument("DEVICE"), 1);
     return is_compiled && link_program(backend, object, (Words){0}, program, log);
@@ -26,7 +28,7 @@ static int explain(Backend backend, const char *file, Words command) {
     build(plain, "drivers", WORDS(folder));
     Words presenter = driver_command(backend, rooted("build/cpu/%s/driver", folder), "explain");
     if (!build_program(backend, file, *command.items, NULL)) return EXIT_REFUSED;
-    int status = run(command, wants_json() ? STDERR : NULL, NULL);
+    int status = run_watched(command, wants_json() ? STDERR : NULL);
     if (run(presenter, NULL, NULL) != 0) return EXIT_REFUSED;
     if (status != 0) say("The program itself failed, with status %d.", status);
     return status;
@@ -57,8 +59,7 @@ int run_file(void) {
     if (goal_is("all")) return 0;
     if (goal_is("profile")) return profile(command, NULL, NULL);
     bool sanitizes = goal_is("check") && !backend.why_emulated;
-    int status = sanitizes ? sanitize(command, NULL) : run(command, NULL, NULL);
-    if (status > 128) say("The program was ended by a signal: %s.", strsignal(status - 128));
+    int status = sanitizes ? check_on_gpu(backend, command) : run_watched(command, NULL);
     if (status == 0 && goal_is("check")) say("The checker found no error.");
     return status;
 }

@@ -26,6 +26,9 @@ PRINTF_LIKE(1) void say(const char *pattern, ...);
 // As run_program, but lab ends once it has been interrupted.
 int run(Words command, const char *output, const char *errors);
 
+// variables.c
+void vet_variables(void);
+
 // toolchain.c. The host's compilers are null if they are not installed.
 const char *c_compiler(void);
 const char *cxx_compiler(void);
@@ -34,12 +37,15 @@ const char *nvcc(void);
 bool is_installed(const char *command);
 
 typedef struct Backend {
-    const char *why_emulated;                    // Null on a GPU.
-    const char *tool;                            // On the emulator: "check", "count" or null.
-    const char *arch;                            // What nvcc compiles for; null for the usual one.
+    const char *why_emulated; // Null on a GPU.
+    const char *tool;         // On the emulator: "check", "count" or null.
+    const char *arch;         // What nvcc compiles for; null for the usual one.
+    const char *card;         // What the emulator presents; null for the usual one.
     const char *counted_arch, *why_counted_arch; // The GPU whose occupancy the counters show.
 } Backend;
 
+// Has the programs that start from now on emulate its card.
+void present_card(Backend backend);
 // The folder of build/ that takes its results.
 const char *variant_of(Backend backend);
 bool try_to_build(Backend backend, const char *target, Words folders);
@@ -90,12 +96,16 @@ int clean(void);
 
 // drivers.c: make, and make run, test, check, explain, sweep and profile.
 Words driver_command(Backend backend, const char *driver, const char *goal);
-// For make check on a GPU: runs it under each tool of compute-sanitizer.
-int sanitize(Words command, const char *log);
 int run_exercises(void);
 // file.c: the same for FILE.
 bool build_program(Backend backend, const char *source, const char *program, const char *log);
 int run_file(void);
+
+// sanitizer.c. Runs a program under each tool that can take it.
+enum { CANNOT_SANITIZE = -1 };
+extern const char NO_SANITIZER[];
+int sanitize(Backend backend, Words command, const char *log);
+int check_on_gpu(Backend backend, Words command);
 
 // profile.c. The exercise and the step may be null.
 void need_profiler(Backend backend);
@@ -115,15 +125,30 @@ bool compile_mine(Backend backend, const Mine *mine, const char *object, const c
 bool link_mine(Backend backend, const Mine *mine, const char *object, const char *program,
                const char *log);
 
+// watch.c
+typedef struct Patience {
+    int seconds;      // 0 has no end.
+    bool is_for_case; // It is for a whole case, and not for the time without any record.
+    bool is_quiet;
+} Patience;
+
+enum { STOPPED = -1 };
+// Returns the program's status, or STOPPED.
+int watch(const char *stage, int process, Patience patience);
+// As `run`, with the patience that TIMEOUT gives.
+int run_watched(Words command, const char *output);
+
 // stage.c: a run of the learner's code, whose log and records are kept under its name.
-typedef enum Outcome { PASSED, FAILED, REFUSED } Outcome;
+typedef enum Outcome { PASSED, FAILED, REFUSED, UNFIT, STUCK } Outcome;
+const char *record_file(const char *stage);
 const char *log_of(const char *stage);
 // A field of each record of this kind.
 Words records_of(const char *stage, const char *kind, const char *field);
 // Empties its log and records, and has the programs that start from now on write the latter.
-void begin_stage(const char *stage);
+// The emulator stops a block after so many seconds, unless that is 0.
+void begin_stage(const char *stage, int seconds);
 // Stops the driver when one case takes too many seconds.
-Outcome guard(const char *stage, int patience, Words command, const Mine *mine);
+Outcome guard(const char *stage, Patience patience, Words command, const Mine *mine);
 void show_log(const char *stage, FILE *to);
 
 // progress.c

@@ -17,7 +17,7 @@ int main(int count, char **arguments) {
     catch_interruptions(true);
     read_request(count, arguments);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (goal_is(COMMANDS[i].name)) return COMMANDS[i].perform();
+        if (goal_is(COMMANDS[i].name)) return checked_status(COMMANDS[i].perform());
     }
-    return argument("FILE") ? run_file() : run_exercises();
+    return checked_status(argument("FILE") ? run_file() : run_exercises());
 }

@@ -34,11 +34,26 @@ static const char *built(Backend backend, const char *folder, const char *name) 
     return format("%s/%s/%s/%s", plainly(rooted("build")), variant_of(backend), folder, name);
 }
 
+static void complain(const char *log, const char *line) {
+    if (log) write_text(log, format("%s%s\n", read_text(log), line));
+    if (!log) say("%s", line);
+}
+
 bool compile_mine(Backend backend, const Mine *mine, const char *object, const char *log) {
     Words flags = split(read_text(built(backend, mine->folder, "mine.compile")), " \n");
     ADD(&flags, "-I", plainly(rooted("%s", mine->folder)));
     if (backend.why_emulated) ADD(&flags, "--strict", "-Wall");
-    return compile(backend, mine->path, flags, object, log);
+    const char *included = format("%s.d", object);
+    if (!compile(backend, mine->path, both(flags, WORDS("-MMD", "-MF", included)), object, log))
+        return false;
+    EACH_WORD (path, both(split(exists(included) ? read_text(included) : "", " \n"),
+                          WORDS(realpath(mine->path, NULL)))) {
+        if (!is_among(file_name(*path), "solution.cu tuned.cu library.cu hopper.cu")) continue;
+        complain(log, format("%s: error: it includes %s, which has the book's answer", mine->path,
+                             file_name(*path)));
+        return false;
+    }
+    return true;
 }
 
 bool link_mine(Backend backend, const Mine *mine, const char *object, const char *program,
@@ -48,12 +63,8 @@ bool link_mine(Backend backend, const Mine *mine, const char *object, const char
     Words more = WORDS(harness, built(backend, mine->folder, "practice.a"), harness, "-lm");
     add_split(&more, read_text(built(backend, mine->folder, "mine.link")), " \n");
     if (link_program(backend, object, more, program, log)) return true;
-    FILE *to = log ? fopen(log, "a") : stderr;
-    if (!to) return false;
-    fprintf(
-        to,
-        "%s must define %s exactly as solution.h declares it, and cannot call the book's steps.\n",
-        mine->name, fact_of(backend, mine->folder, "launcher"));
-    if (log) fclose(to);
+    complain(log, format("%s must define %s exactly as solution.h declares it, and cannot call the "
+                         "book's steps.",
+                         mine->name, fact_of(backend, mine->folder, "launcher")));
     return false;
 }

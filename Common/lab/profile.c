@@ -7,6 +7,9 @@
 enum { MS, LOADS, LOAD_SECTORS, STORES, STORE_SECTORS, LOAD_CONFLICTS, STORE_CONFLICTS, LANES };
 enum { OCCUPANCY = LANES + 1, MEMORY, METRIC_COUNT };
 
+// Each launch is replayed several times, and some steps have thousands.
+enum { MOST_LAUNCHES = 256 };
+
 // From LANES on they are shares of `unit`.
 static const struct {
     const char *name, *nvidia;
@@ -122,9 +125,12 @@ int profile(Words command, const char *topic, const char *step) {
     Words ncu = split("env LC_ALL=C ncu --csv --print-units base --print-kernel-base function "
                       "--clock-control none",
                       " ");
-    ADD(&ncu, "--log-file", log, "--metrics", joined(metrics, ","));
+    begin_stage("profile", 0);
+    ADD(&ncu, format("--launch-count=%d", MOST_LAUNCHES), "--log-file", log, "--metrics",
+        joined(metrics, ","));
     int status = run(both(ncu, command), STDERR, NULL);
     if (mentions(log, "ERR_NVGPUCTRPERM")) refuse("%s: %s", NO_COUNTERS.cause, NO_COUNTERS.fix);
+    if (records_of("profile", "unfit", "reason").count) return EXIT_NOT_APPLICABLE;
     run(WORDS("grep", "^==ERROR==", log), STDERR, NULL);
 
     size_t count = 0;
@@ -134,6 +140,7 @@ int profile(Words command, const char *topic, const char *step) {
         add_up(&launches[i], count - i);
         print_kernel(&launches[i], topic, step);
     }
+    if (count == MOST_LAUNCHES) say("Only the first %d launches were measured.", MOST_LAUNCHES);
     if (!count) say("error: the profiler measured no kernel");
     return count ? status : 1;
 }

@@ -64,6 +64,7 @@ void read_request(int count, char **arguments) {
     // What a parent make exports must not reach the makes that lab starts.
     EACH_WORD (name, WORDS("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES")) unsetenv(*name);
 
+    vet_variables();
     wants_json();
     vet("BACKEND", "^(gpu|cpu)$", "the back ends are gpu and cpu");
     vet("DEVICE", "^[0-9]+$", "give a device's number, from 0");

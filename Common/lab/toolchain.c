@@ -37,6 +37,10 @@ const char *nvcc(void) {
     return argument_or("NVCC", "nvcc");
 }
 
+void present_card(Backend backend) {
+    setenv("CUEMU_CARD", backend.card ? backend.card : "", 1);
+}
+
 const char *variant_of(Backend backend) {
     const char *name = !backend.why_emulated ? "gpu" : backend.tool ? backend.tool : "cpu";
     return backend.arch ? format("%s-%s", name, backend.arch) : name;
@@ -68,9 +72,9 @@ const char *plainly(const char *folder) {
 
 static bool call_compiler(Backend backend, Words words, const char *log) {
     Words command = WORDS(backend.why_emulated ? rooted("build/bin/cuemu") : nvcc());
-    const char *arch_option = backend.why_emulated ? "--device-arch" : "-arch";
     if (backend.tool) ADD(&command, format("--%s", backend.tool));
-    if (backend.arch) ADD(&command, format("%s=%s", arch_option, backend.arch));
+    if (backend.arch && !backend.why_emulated) ADD(&command, format("-arch=%s", backend.arch));
+    present_card(backend);
     if (!backend.why_emulated)
         add_split(&command, "-Wno-deprecated-gpu-targets -O3 -lineinfo --extended-lambda", " ");
     ADD(&command, "-std=c++17", "-I", plainly(rooted("Common")));

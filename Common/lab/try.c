@@ -3,11 +3,14 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 // With any other variable, only some cases are tried.
 static const char HARMLESS[] =
-    "EX BUG WATCH BACKEND DEVICE ARCH FORMAT SEED CC CXX NVCC MPICC FLAGS "
+    "EX BUG WATCH BACKEND DEVICE ARCH CARD FORMAT SEED CC CXX NVCC MPICC FLAGS "
     "WERROR STEP";
+static const Patience BRIEF = {.seconds = 5}, LONG = {.seconds = 20},
+                      QUIET = {20, .is_quiet = true};
 static const char LUCK[] = "it is right only by luck";
 
 typedef struct Attempt {
@@ -38,7 +41,7 @@ static Words command_of(Backend backend, const char *program, const char *goal) 
 static bool make_program(const Attempt *attempt, Backend backend, const char *stage,
                          const char *from) {
     const char *object = format("%s.o", program_of(from));
-    begin_stage(stage);
+    begin_stage(stage, 0);
     return (!same(stage, from) || compile_mine(backend, &attempt->mine, object, log_of(stage))) &&
            link_mine(backend, &attempt->mine, object, program_of(stage), log_of(stage));
 }
@@ -51,15 +54,24 @@ static bool passes(const Attempt *attempt, const char *stage, Outcome outcome, c
     return outcome == PASSED;
 }
 
-static Outcome count_both(const Attempt *attempt) {
+enum { ALL_PASSED, COUNTERS_FAILED, LARGE_FAILED };
+
+// The counters, and then the large sizes. Neither shows what a kernel prints.
+static int count_and_enlarge(const Attempt *attempt) {
+    setenv("CUEMU_SILENT", "1", 1);
     // The counted sizes are small, and must still be several times a grid that fills the device.
     setenv("CUEMU_SMS", "4", 1);
     Backend counter = emulator_with(attempt, "count");
     const char *book = rooted("build/count/%s/driver", attempt->mine.folder);
-    begin_stage("book");
+    begin_stage("book", 0);
     run(command_of(counter, book, "tally"), log_of("book"), log_of("book"));
-    if (!make_program(attempt, counter, "count", "plain")) return FAILED;
-    return guard("count", 20, command_of(counter, program_of("count"), "tally"), &attempt->mine);
+    if (!make_program(attempt, counter, "count", "plain") ||
+        guard("count", QUIET, command_of(counter, program_of("count"), "tally"), &attempt->mine))
+        return COUNTERS_FAILED;
+    Words large = command_of(emulator_with(attempt, NULL), program_of("plain"), "large");
+    Outcome outcome = guard("large", LONG, large, &attempt->mine);
+    return outcome == PASSED || outcome == REFUSED ? ALL_PASSED
+                                                   : LARGE_FAILED; // Refused for want of memory.
 }
 
 static int finish_job(Attempt *attempt, int job) {
@@ -69,10 +81,10 @@ static int finish_job(Attempt *attempt, int job) {
 }
 
 // The checker's first report on the case that has failed.
-static void show_cause(const Attempt *attempt) {
+static void show_cause(const Attempt *attempt, Outcome outcome) {
     Words command = command_of(emulator_with(attempt, "check"), program_of("check"), "check");
     add_split(&command, last_word(records_of("edges", "case", "variables"), ""), " ");
-    guard("check", 5, command, &attempt->mine);
+    guard("check", (Patience){outcome == STUCK ? 1 : 5, .is_quiet = true}, command, &attempt->mine);
     Words errors = records_of("check", "error", "report");
     if (errors.count) fprintf(attempt->out, "\nThe checker, on that case:\n\n%s", *errors.items);
 }
@@ -97,24 +109,30 @@ static const char *try_on_emulator(Attempt *attempt) {
     if (!is_built && is_beyond_emulator(attempt, "plain")) return NULL;
     show_log("plain", attempt->out);
     if (!is_built) return "it does not compile";
-    if (!attempt->narrowed && !(attempt->jobs[1] = start_copy())) _exit(count_both(attempt));
+    if (!attempt->narrowed && !(attempt->jobs[1] = start_copy())) _exit(count_and_enlarge(attempt));
 
-    Outcome edges = guard("edges", 5, command_of(plain, program_of("plain"), "test"), mine);
+    Outcome edges = guard("edges", BRIEF, command_of(plain, program_of("plain"), "test"), mine);
     if (is_beyond_emulator(attempt, "edges")) return NULL;
     if (finish_job(attempt, 0) != 0) {
         show_log("check", attempt->out);
         return "the checker cannot build it";
     }
     if (!passes(attempt, "edges", edges, "edge sizes and blocks")) {
-        show_cause(attempt);
+        if (attempt->jobs[1]) kill(attempt->jobs[1], SIGTERM);
+        show_cause(attempt, edges);
         return "a case fails";
     }
-    Outcome checked = guard("check", 20, command_of(checker, program_of("check"), "check"), mine);
+    Outcome checked = guard("check", LONG, command_of(checker, program_of("check"), "check"), mine);
     if (!passes(attempt, "check", checked, "the checker")) return LUCK;
     if (attempt->narrowed) return NULL;
 
-    bool is_kept = finish_job(attempt, 1) == PASSED;
+    int verdict = finish_job(attempt, 1);
+    if (was_interrupted()) exit(EXIT_INTERRUPTED);
+    bool is_kept = verdict == ALL_PASSED || verdict == LARGE_FAILED;
     fprintf(attempt->out, "%s  the counters\n", is_kept ? "ok  " : "FAIL");
+    if (is_kept &&
+        !passes(attempt, "large", verdict == ALL_PASSED ? PASSED : FAILED, "large sizes"))
+        return "a large case fails";
     if (is_kept && !attempt->backend.why_emulated) return NULL;
     fputc('\n', attempt->out);
     show_log("book", attempt->out);
@@ -140,26 +158,44 @@ static void show_times(const Attempt *attempt) {
     }
 }
 
+// A right answer is not refused for what this GPU lacks.
+static bool is_beyond_gpu(const Attempt *attempt, const char *stage, Outcome outcome) {
+    if (outcome != UNFIT && (outcome != REFUSED || !records_of(stage, "case", "variables").count))
+        return false;
+    fprintf(attempt->out, "skip  the GPU: %s\n",
+            last_word(records_of(stage, "unfit", "reason"), "it has no room for the job"));
+    return true;
+}
+
+// The GPU may also be a card that the emulator presents, which has no times.
 static const char *try_on_gpu(Attempt *attempt) {
     Backend gpu = attempt->backend;
     const char *program = program_of("gpu");
     build(gpu, "practice", WORDS(attempt->mine.folder));
-    if (!make_program(attempt, gpu, "gpu", "gpu")) {
-        show_log("gpu", attempt->out);
-        return "nvcc cannot compile it";
-    }
-    Outcome edges = guard("gpu", 20, command_of(gpu, program, "test"), &attempt->mine);
-    if (!passes(attempt, "gpu", edges, "edge sizes and blocks, on the GPU"))
+    Words command = both(command_of(gpu, program, "test"), WORDS("AMONG_MANY=yes"));
+    bool is_built = make_program(attempt, gpu, "gpu", "gpu");
+    if (!is_built) show_log("gpu", attempt->out);
+    if (!is_built) return "nvcc cannot compile it for this GPU";
+    Outcome edges = guard("gpu", LONG, command, &attempt->mine);
+    if (is_beyond_gpu(attempt, "gpu", edges))
+        return attempt->is_counted ? NULL : "neither the emulator nor this GPU can run it";
+    if (!passes(attempt, "gpu", edges,
+                format("edge sizes and blocks, on %s",
+                       gpu.card ? format("an emulated %s", find_card(gpu.card).title) : "the GPU")))
         return "a case fails on the GPU";
+    if (gpu.card) return NULL;
     if (!attempt->is_counted) {
-        begin_stage("sanitizer");
-        int status = sanitize(command_of(gpu, program, "check"), log_of("sanitizer"));
-        if (!passes(attempt, "sanitizer", status ? FAILED : PASSED, "compute-sanitizer"))
+        begin_stage("sanitizer", 0);
+        int status = sanitize(gpu, command_of(gpu, program, "check"), log_of("sanitizer"));
+        if (status == CANNOT_SANITIZE)
+            fprintf(attempt->out, "skip  %s\n", NO_SANITIZER);
+        else if (!passes(attempt, "sanitizer", status ? FAILED : PASSED, "compute-sanitizer"))
             return LUCK;
     }
-    Words timed = both(command_of(gpu, program, "run"), WORDS("FORMAT=json"));
-    if (!passes(attempt, "timed", guard("timed", 120, timed, &attempt->mine),
-                "the full size, on the GPU"))
+    Words full = both(command_of(gpu, program, "run"), WORDS("FORMAT=json", "AMONG_MANY=yes"));
+    Outcome timed = guard("timed", (Patience){.seconds = 120}, full, &attempt->mine);
+    if (is_beyond_gpu(attempt, "timed", timed)) return NULL;
+    if (!passes(attempt, "timed", timed, "the full size, on the GPU"))
         return "the full size fails on the GPU";
     show_times(attempt);
 
@@ -196,7 +232,8 @@ static int try_once(Attempt attempt, const char *print) {
     for (int job = 0; job < 2; job++) {
         if (attempt.jobs[job] && kill(attempt.jobs[job], SIGTERM) == 0) finish_job(&attempt, job);
     }
-    if (!fault && !attempt.backend.why_emulated) fault = try_on_gpu(&attempt);
+    if (!fault && (!attempt.backend.why_emulated || attempt.backend.card))
+        fault = try_on_gpu(&attempt);
     if (fault && !attempt.narrowed) note_event("failed", mine->folder, mine->name, print);
     if (fault) fprintf(attempt.out, "\nNot solved yet: %s.\n", fault);
     if (fault && exists(program_of("plain")))
@@ -215,13 +252,17 @@ static int try_once(Attempt attempt, const char *print) {
     return fault != NULL;
 }
 
+// The copy takes its name only when it is whole, and never another file's.
 static void hand_out(const Mine *mine) {
-    FILE *file = fopen(mine->path, "wx");
-    if (!file && errno != EEXIST) refuse("cannot write %s: %s", mine->path, strerror(errno));
-    if (file) {
-        fputs(read_text(rooted("%s/%s", mine->folder, mine->starter)), file);
-        if (fclose(file) != 0 && remove(mine->path) == 0)
-            refuse("cannot write %s: there is no room for it", mine->path);
+    if (lstat(mine->path, &(struct stat){0}) != 0) {
+        const char *draft = format("%s.%d", mine->path, getpid());
+        FILE *file = fopen(draft, "wx");
+        bool is_whole =
+            file && fputs(read_text(rooted("%s/%s", mine->folder, mine->starter)), file) >= 0;
+        is_whole = file && fclose(file) == 0 && is_whole && rename(draft, mine->path) == 0;
+        const char *cause = strerror(errno);
+        remove(draft);
+        if (!is_whole) refuse("cannot write %s: %s", mine->path, cause);
         say("Copied %s to %s, which is yours to edit.", mine->starter, mine->path);
     }
     if (!fingerprint(mine->path)) refuse("%s is not a file", mine->path);
@@ -237,10 +278,11 @@ int try(void) {
             ADD(&narrowing, *word);
     }
     attempt.narrowed = narrowing.count ? joined(narrowing, " ") : NULL;
-    hand_out(&attempt.mine);
     attempt.backend = choose_backend();
-    build(emulator_with(&attempt, "count"), "try", WORDS(attempt.mine.folder));
     vet_own_variables(emulator_with(&attempt, NULL), WORDS(attempt.mine.folder));
+    hand_out(&attempt.mine);
+    build(emulator_with(&attempt, "count"), "try", WORDS(attempt.mine.folder));
+    temporary_folder(); // The jobs share it.
     for (const char *tried = NULL; !was_interrupted(); usleep(200000)) {
         // An editor may remove the file for a moment as it saves.
         const char *print = fingerprint(attempt.mine.path);

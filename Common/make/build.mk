@@ -12,9 +12,10 @@ SHARED := $(if $(TOOL),build/cpu$(ARCH:%=-%),$(OUT))
 KERNELS := $(if $(filter check,$(TOOL)),$(OUT),$(SHARED))
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 
-.PHONY: drivers facts practice try
+.PHONY: shared drivers facts practice try
 .DELETE_ON_ERROR:
 .SECONDARY:
+shared: $(SHARED)/libharness.a $(if $(ON_GPU),,cuemu-$(or $(TOOL),plain))
 drivers: $(FOLDERS:%=$(OUT)/%/driver)
 facts: $(FOLDERS:%=$(SHARED)/%/facts.json)
 # All that the learner's file is compiled and linked with.
@@ -31,7 +32,8 @@ IDENTITY := $(shell $(NVCC) --version)
 WITH_HOPPER := $(if $(findstring release 11.,$(IDENTITY)),,-DWITH_HOPPER)
 CUDA_FLAGS := -std=c++17 -O3 -lineinfo --extended-lambda $(WITH_HOPPER) $(if $(WERROR),-Werror all-warnings)
 else
-COMPILER := build/bin/cuemu $(ARCH:%=--device-arch=%)
+export CUEMU_CARD := $(ARCH)
+COMPILER := build/bin/cuemu
 CUDA_FLAGS := --strict $(if $(WERROR),-Werror all-warnings)
 TOOLS := $(CUEMU_COMPILER)
 RUNTIME := build/lib/libcuemu$(TOOL:%=-%).a
@@ -60,13 +62,20 @@ build/check/%.cu.o: %.cu $(NEEDS)
 	@mkdir -p $(@D)
 	$(COMPILE_CUDA) --check $(OWN_FLAGS) -c $< -o $@
 
+# If it does not compile, an empty object stands in. That is dated long ago, so each build tries again.
+$(OUT)/%/library.cu.o: %/library.cu $(NEEDS)
+	@mkdir -p $(@D) && rm -f $(@D)/no-library
+	$(COMPILE_CUDA) $(OWN_FLAGS) -c $< -o $@ $(if $(WERROR),,|| { echo 'warning: $< does not build, so its step is skipped' >&2 && \
+	  touch $(@D)/no-library && $(CC) -x c -c /dev/null -o $@ && touch -t 200001010000 $@; })
+
 $(OUT)/%/hopper.cu.o: %/hopper.cu $(NEEDS)
 	@mkdir -p $(@D)
 	$(NVCC) -gencode=arch=compute_90a,code=sm_90a $(CUDA_FLAGS) $(HOST_WARNINGS) -ICommon $(EXTRA_FLAGS) -c $< -o $@
 
 %/driver:
 	@mkdir -p $(@D)
-	$(COMPILER) $(TOOL:%=--%) $(filter %.o,$^) $(filter $(SHARED)/%.a,$^) $(LINK_FLAGS) -lm $(EXTRA_FLAGS) -o $@
+	$(COMPILER) $(TOOL:%=--%) $(filter %.o,$^) $(filter $(SHARED)/%.a,$^) $(LINK_FLAGS) -lm $(EXTRA_FLAGS) -o $@ \
+	  $$([ -e $(@D)/no-library ] && echo -Xcompiler -no-pie -Xlinker --unresolved-symbols=ignore-all || echo $(LIBRARY_FLAGS))
 
 %/mine.compile: $(NEEDS)
 	@mkdir -p $(@D) && echo $(OWN_FLAGS) >$@

@@ -15,6 +15,7 @@ $(foreach name,$(TYPED),$(eval export PMPP_TYPED_$(name) := $$(value $(name))))
 
 # The shell replaces $PWD with make's folder, which after -C is not where make was typed.
 export PMPP_SHELL_FOLDER := $(value PWD)
+export PMPP_GOALS := $(MAKECMDGOALS)
 export PMPP_MAKE := $(MAKE)
 
 LAB := $(ROOT)/build/bin/lab

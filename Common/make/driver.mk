@@ -15,7 +15,8 @@ $(compiled): OWN_FLAGS := -DPMPP_TOPIC=$(TOPIC) $(KERNEL_FLAGS) $(if $(optional)
 
 linked := $(OUT)/$(FOLDER)/driver $(SHARED)/$(FOLDER)/mine.link
 $(linked): $(FOLDER)/Makefile $(optional:=.link)
-$(linked): LINK_FLAGS := $(NEEDED_LIBRARIES) $(if $(RELOCATABLE),-lcudadevrt) $(if $(optional),$$(cat $(optional:=.link)))
+$(linked): LIBRARY_FLAGS := $(NEEDED_LIBRARIES)
+$(linked): LINK_FLAGS := $(if $(RELOCATABLE),-lcudadevrt) $(if $(optional),$$(cat $(optional:=.link)))
 
 $(OUT)/$(FOLDER)/driver: $(kernel_objects) $(c_objects) $(if $(formats),$(SHARED)/libformats.a) $(SHARED)/libharness.a $(RUNTIME)
 $(SHARED)/$(FOLDER)/practice.a: $(practice) $(formats)

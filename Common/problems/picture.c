@@ -12,6 +12,7 @@ static Image loaded;
 static const char *output_path;
 
 void picture_load(Job *job, const char *path) {
+    free(loaded.alpha);
     loaded = image_read(path);
     job->size[0] = loaded.width;
     job->size[1] = loaded.height;
@@ -33,7 +34,7 @@ Buffer *picture_input(Job *job) {
         free(loaded.pixels);
         loaded.pixels = NULL;
     } else {
-        draw_test_picture(&(Image){width, height, 3, rgb->host.u8}, &job->random);
+        draw_test_picture(&(Image){width, height, 3, rgb->host.u8, NULL}, &job->random);
     }
     return rgb;
 }
@@ -45,7 +46,7 @@ Buffer *picture_gray_input(Job *job) {
     Buffer *gray = job_input(job, "gray", FLOAT32, height, width);
     job->grid_rows = height;
     if (!loaded.pixels) {
-        loaded = (Image){width, height, 3, new_array(3 * gray->count, 1)};
+        loaded = (Image){width, height, 3, new_array(3 * gray->count, 1), NULL};
         draw_test_picture(&loaded, &job->random);
     }
     for (size_t i = 0; i < gray->count; i++) {
@@ -65,7 +66,7 @@ void picture_save(Job *job, const char *path) {
     for (size_t i = 0; bytes && i < output->count; i++) {
         bytes[i] = (uint8_t)lroundf(fminf(fmaxf(output->got.f32[i], 0.0f), 255.0f));
     }
-    image_write(path,
-                &(Image){job->size[0], job->size[1], channels, bytes ? bytes : output->got.u8});
+    image_write(path, &(Image){job->size[0], job->size[1], channels, bytes ? bytes : output->got.u8,
+                               loaded.alpha});
     free(bytes);
 }

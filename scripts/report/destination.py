@@ -18,6 +18,9 @@ def save_run(page: Path, rows: list[Row]) -> Path:
                 file.writelines(json.dumps(row) + "\n" for row in rows)
         except FileExistsError:
             continue
+        except OSError:
+            path.unlink(missing_ok=True)
+            raise
         break
     return path
 

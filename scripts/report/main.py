@@ -66,7 +66,7 @@ def make_report(arguments: argparse.Namespace) -> int:
     passed = {row["exercise"] for row in run.rows if is_step(row) and row["status"] == "pass"}
     if arguments.why_emulated and passed:
         say("Counting memory traffic for the roofline ...")
-        counts = call_lab("explain", make_folder, {**variables, "BACKEND": "cpu", "ARCH": "sm_90"}, len(passed))
+        counts = call_lab("explain", make_folder, {**variables, "BACKEND": "cpu"}, len(passed))
         kernels = counts.rows
         if counts.status != 0 and run.status == 0:
             problems.append(f"Counting for the roofline did not end well: {counts.cause}")

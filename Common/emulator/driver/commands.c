@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "absent.h"
+#include "base/gpus.h"
 #include "base/process.h"
 #include "toolkit.h"
 
@@ -89,7 +90,7 @@ Words nvcc_command(const Options *options) {
     add_split(&command, "env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS", " ");
     add_word(&command, format("TMPDIR=%s", temporary_folder()));
     add_word(&command, toolkit()->nvcc);
-    int arch = options->architecture;
+    int arch = emulated_card()->architecture;
     ADD(&command, format("-gencode=arch=compute_%d,code=[sm_%d,compute_%d]", arch, arch, arch),
         "-no-compress", "-allow-unsupported-compiler", "-ccbin");
     add_word(&command, program_of(options->cxx_compiler));

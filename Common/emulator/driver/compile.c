@@ -1,5 +1,6 @@
 #include "compile.h"
 #include "absent.h"
+#include "base/gpus.h"
 #include "base/process.h"
 #include "commands.h"
 #include "toolkit.h"
@@ -30,8 +31,8 @@ static Words host_command(const Options *options, Language language,
                   "-D__CUDACC__ -D__CUDACC_EXTENDED_LAMBDA__ -D__NV_NO_HOST_COMPILER_CHECK "
                   "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -include cuda_runtime.h",
                   " ");
-        ADD(&command, format("-D__CUDA_ARCH__=%d0", options->architecture),
-            format("-D__CUDA_ARCH_LIST__=%d0", options->architecture));
+        ADD(&command, format("-D__CUDA_ARCH__=%d0", emulated_card()->architecture),
+            format("-D__CUDA_ARCH_LIST__=%d0", emulated_card()->architecture));
         if (options->relocatable) add_word(&command, "-D__CUDACC_RDC__");
     }
     add_words(&command, options->macros);

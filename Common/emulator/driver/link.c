@@ -107,10 +107,9 @@ void link_with_runtime(const Options *options, Words *command) {
     Words files = files_in(command);
     if (first_with(&files, RELOCATABLE) && !first_with(&files, DEVICE_LINKED)) {
         add_word(command, temporary_path(".o"));
-        link_device_code(&(Options){.cxx_compiler = options->cxx_compiler,
-                                    .architecture = options->architecture,
-                                    .verbose = options->verbose},
-                         &files, command->items[command->count - 1]);
+        link_device_code(
+            &(Options){.cxx_compiler = options->cxx_compiler, .verbose = options->verbose}, &files,
+            command->items[command->count - 1]);
     }
     const char *devices = format("%s/libcudadevrt.a", toolkit()->libraries);
     add_word(command, exists(devices) ? devices : "-lcudadevrt");

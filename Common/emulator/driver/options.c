@@ -131,8 +131,6 @@ static bool read_setting(Options *options, Cursor *cursor) {
         options->relocatable = strcmp(value, "true") == 0;
     } else if ((value = value_of(cursor, "m machine"))) {
         if (strcmp(value, "64") != 0) fail("cuemu: the emulator builds 64-bit programs only");
-    } else if ((value = value_of(cursor, "device-arch"))) {
-        options->architecture = number_in(value);
     } else if ((value = value_of(cursor, "MF dependency-output"))) {
         options->dependency_file = value;
     } else if ((value = value_of(cursor, "MT dependency-target-name"))) {
@@ -312,8 +310,7 @@ bool is_checked(const Options *options) {
 }
 
 Options parse_options(int count, char **arguments) {
-    Options options = {.architecture = 90,
-                       .c_compiler = setting("CUEMU_CC", CUEMU_CC),
+    Options options = {.c_compiler = setting("CUEMU_CC", CUEMU_CC),
                        .cxx_compiler = setting("CUEMU_CXX", CUEMU_CXX),
                        .tool = setting("CUEMU_STAND_IN_TOOL", NULL)};
     const char **words = (const char **)arguments;

@@ -23,7 +23,6 @@ typedef struct Options {
     bool shared, relocatable, run, verbose;
     bool strict;        // Whatever nvcc refuses stays refused.
     bool wants_toolkit; // Only to be told where it is.
-    int architecture;   // 90 for sm_90.
 } Options;
 
 Options parse_options(int count, char **arguments);

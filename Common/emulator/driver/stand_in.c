@@ -63,8 +63,7 @@ int stand_in_for_host_compiler(int count, char **arguments) {
         shared |= strcmp(argument, "-shared") == 0;
     }
     add_emulator_headers(&command);
-    Options options = {.architecture = 90,
-                       .c_compiler = file_name(arguments[0]),
+    Options options = {.c_compiler = file_name(arguments[0]),
                        .cxx_compiler = file_name(arguments[0]),
                        .tool = setting("CUEMU_STAND_IN_TOOL", NULL),
                        .shared = shared};

@@ -18,7 +18,6 @@ static const char USAGE[] =
     "  --strict    adds nothing that nvcc would miss: no -rdc=true, and no names of older "
     "toolkits\n"
     "  --toolkit   prints the path of the nvcc that it uses, and that of its headers\n"
-    "  --device-arch=sm_86   compiles for that GPU, to have its registers and __CUDA_ARCH__\n"
     "  --help, --version\n"
     "\n"
     "It takes nvcc's options, in their short and long spellings:\n"
@@ -30,4 +29,5 @@ static const char USAGE[] =
     "  device      --use_fast_math, -fmad, -ftz, -prec-div, -prec-sqrt, -maxrregcount\n"
     "The device is an sm_90, so -arch, -gencode and the like are accepted and ignored.\n"
     "nvcc 13 compiles the kernels: CUEMU_NVCC, the one on the PATH, or else one that pip fetches.\n"
+    "CUEMU_CARD=t4 or sm_86, set for cuemu and for the program, presents another GPU.\n"
     "CUEMU_CC and CUEMU_CXX in the environment choose the host compilers.\n";

@@ -67,5 +67,6 @@ typedef struct CuemuLaunchCounts {
     uint64_t threads, idle_threads; // An idle thread touches no global memory.
     uint64_t barriers;              // Summed over the blocks.
     uint64_t distinct_bytes;        // Those of global memory that are read, plus those written.
+    uint64_t longest_warp;          // The instructions of the warp that has run the most.
     uint64_t line_count;
 } CuemuLaunchCounts;

@@ -117,6 +117,7 @@ static void run_blocks(Worker *worker) {
         }
         if (!block) block = resume_block(worker);
         run_block(block);
+        if (patience >= 0 && !block->live) watch_block(block, NULL, NULL);
         adjust_claim(worker, block);
         if (block->live) {
             pause_block(worker, block);

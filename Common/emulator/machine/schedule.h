@@ -29,3 +29,8 @@ void start_block(Block *block, uint64_t number);
 void run_block(Block *block);
 // Memory for a frame's registers, or another bank.
 void *new_bank(size_t bytes);
+
+// watch.c. The first is negative unless launches are watched.
+extern double patience;
+// At a block's end, without a warp, and now and then at the end of a loop.
+void watch_block(const Block *block, const Warp *warp, const Op *loop);

@@ -2,26 +2,32 @@
 #pragma once
 
 #include "base/arrays.h"
+#include "base/gpus.h"
 #include "machine/machine.h"
 
 #include <cuda_runtime_api.h>
 
-// The emulated device has the limits of an sm_90.
+// The emulated device's limits.
+#define ARCHITECTURE (emulated_card()->architecture)
+#define THREADS_PER_SM (device_limits()->threads)
+#define BLOCKS_PER_SM (device_limits()->blocks)
+#define SHARED_PER_SM ((size_t)device_limits()->shared_kib << 10)
+#define SHARED_FOR_SYSTEM (ARCHITECTURE >= 80 ? SHARED_RESERVED : 0)
+#define SHARED_PER_BLOCK_OPT_IN (SHARED_PER_SM - SHARED_FOR_SYSTEM)
+const Architecture *device_limits(void);
 enum {
-    ARCHITECTURE = 90,
     MAX_BLOCK_Z = 64,
     MAX_GRID_X = 0x7fffffff,
     MAX_GRID_YZ = 65535,
     MAX_PITCH = 0x7fffffff,
-    THREADS_PER_SM = 2048,
-    BLOCKS_PER_SM = 32,
     REGISTERS_PER_SM = 65536,
     SHARED_PER_BLOCK = 48 << 10,
-    SHARED_PER_BLOCK_OPT_IN = 227 << 10,
-    SHARED_PER_SM = 228 << 10,
     CONSTANT_BYTES = 64 << 10,
     HIGHEST_PRIORITY = -5,
 };
+
+// On a card without concurrent access to it: from a launch until the host next waits.
+extern bool owns_managed;
 
 // Takes the runtime's lock and gives the sticky error, if a kernel has caused one.
 cudaError_t enter_runtime(void);

@@ -1,5 +1,6 @@
 // The one emulated device and its properties. Clocks, bus and cache are 0, since there is no such
 // hardware and no rate should be derived from them; so is every feature that the emulator lacks.
+#include "base/text.h"
 #include "capture.h"
 #include "memory.h"
 #include "modules.h"
@@ -26,7 +27,7 @@
     X(MaxSharedMemoryPerBlock, sharedMemPerBlock, SHARED_PER_BLOCK)                                \
     X(MaxSharedMemoryPerBlockOptin, sharedMemPerBlockOptin, SHARED_PER_BLOCK_OPT_IN)               \
     X(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor, SHARED_PER_SM)                 \
-    X(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock, SHARED_RESERVED)                    \
+    X(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock, SHARED_FOR_SYSTEM)                  \
     X(TotalConstantMemory, totalConstMem, CONSTANT_BYTES)                                          \
     X(MaxPitch, memPitch, MAX_PITCH)                                                               \
     X(TextureAlignment, textureAlignment, 512)                                                     \
@@ -34,7 +35,8 @@
     X(CanMapHostMemory, canMapHostMemory, 1)                                                       \
     X(UnifiedAddressing, unifiedAddressing, 1)                                                     \
     X(ManagedMemory, managedMemory, 1)                                                             \
-    X(ConcurrentManagedAccess, concurrentManagedAccess, 1)                                         \
+    X(ConcurrentManagedAccess, concurrentManagedAccess,                                            \
+      !emulated_card()->lacks_concurrent_managed)                                                  \
     X(ConcurrentKernels, concurrentKernels, 1)                                                     \
     X(CooperativeLaunch, cooperativeLaunch, 1)                                                     \
     X(StreamPrioritiesSupported, streamPrioritiesSupported, 1)                                     \
@@ -44,6 +46,11 @@
     X(HostRegisterSupported, hostRegisterSupported, 1)                                             \
     X(CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem, 1)                     \
     X(MemoryPoolsSupported, memoryPoolsSupported, 1)
+
+const Architecture *device_limits(void) {
+    static const Architecture *limits;
+    return limits ? limits : (limits = find_architecture(text("sm_%d", ARCHITECTURE).chars));
+}
 
 #define AS_FIELD(attribute, field, value) .field = (value),
 #define AS_ATTRIBUTE(attribute, field, value) [cudaDevAttr##attribute] = (value),

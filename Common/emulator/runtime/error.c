@@ -12,14 +12,17 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local int depth;
 static _Thread_local cudaError_t last_error;
 static cudaError_t hidden_fault, sticky_fault;
+bool owns_managed;
 
 cudaError_t enter_runtime(void) {
     if (depth++ == 0) pthread_mutex_lock(&lock);
+    if (depth == 1 && owns_managed) withhold_managed(false);
     return sticky_fault;
 }
 
 void leave_runtime(const cudaError_t *entered) {
     (void)entered;
+    if (depth == 1 && owns_managed) withhold_managed(true);
     if (--depth == 0) pthread_mutex_unlock(&lock);
 }
 
@@ -37,6 +40,7 @@ bool has_deferred_fault(void) {
 }
 
 cudaError_t reveal_results(void) {
+    owns_managed = false;
     flush_kernel_output();
     sticky_fault = hidden_fault;
     return outcome(sticky_fault);

@@ -95,6 +95,7 @@ static Fault run_member(Launch *launch, Child *child) {
     read_limit(&grid.stack_limit, cudaLimitStackSize);
     OBSERVE(launch_begins, launch, &grid);
     run_grid(&grid);
+    owns_managed = emulated_card()->lacks_concurrent_managed;
     end_device_calls();
     put_first(&tails);
     if (child) {

@@ -105,10 +105,10 @@ const Source *host_source(const void *pc) {
     return source == &none ? NULL : source;
 }
 
-// Null if there is none.
-static const Source *own_host_source(void) {
+// Null if there is none. `exact` is a frame that stands at its instruction, and not behind a call.
+static const Source *own_host_source(const char *exact) {
     const void *frames[MAX_HOST_FRAMES];
-    const Source *source = NULL;
+    const Source *source = exact ? own_source(host_source(exact + 1)) : NULL;
     for (int i = 0, count = host_frames(frames); i < count && !source; i++)
         source = own_source(host_source(frames[i]));
     return source;
@@ -116,26 +116,61 @@ static const Source *own_host_source(void) {
 
 void cuemu_lacks(const char *what) {
     LOCKED;
-    const Source *source = own_host_source();
+    const Source *source = own_host_source(NULL);
     stop_for_lack(source ? source->file->path : NULL, source ? source->line : 0, what);
 }
 
-static struct sigaction earlier;
-
-static void on_crash(int number, siginfo_t *info, void *context) {
-    (void)context;
-    OBSERVE(crashed, info->si_addr);
-    if (is_device_address(info->si_addr)) {
-        const Source *source = own_host_source();
-        stop_program(
-            "%s: host code touched device memory, which only kernels and cudaMemcpy can reach",
-            source ? format("%s:%d: error", short_path(source->file->path), source->line)
-                   : "cuemu");
-    }
-    sigaction(number, &earlier, NULL); // The instruction is tried again.
+static const char *cause_of(int number, const char *address, const char *stack) {
+    enum { NULL_PAGES = 1 << 20, NEAR_STACK = 1 << 16 };
+    if (number == SIGABRT)
+        return "called abort(), failed an assert, or damaged or misused malloc's memory";
+    if (number == SIGFPE) return "divided an integer by zero";
+    if (number == SIGILL || number == SIGTRAP)
+        return "ran into a trap, as it may after a null pointer or a missing return";
+    if (address && (uintptr_t)address - (uintptr_t)stack + NEAR_STACK < 2 * NEAR_STACK)
+        return "ran out of stack, by recursion or a large local array";
+    return (uintptr_t)address < NULL_PAGES ? "followed a null or invalid pointer"
+                                           : "touched memory that is not its own";
 }
 
-void watch_for_crashes(void) {
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO},
-              &earlier);
+static void on_crash(int number, siginfo_t *info, void *context) {
+    const mcontext_t *machine = &((const ucontext_t *)context)->uc_mcontext;
+#ifdef __x86_64__
+    const char *counter = (const char *)machine->gregs[REG_RIP];
+    const char *stack = (const char *)machine->gregs[REG_RSP];
+#else
+    const char *counter = (const char *)machine->pc;
+    const char *stack = (const char *)machine->sp;
+#endif
+    const void *address = number == SIGSEGV || number == SIGBUS ? info->si_addr : NULL;
+    if (address) OBSERVE(crashed, info->si_addr);
+    const Source *source = own_host_source(counter);
+    Text place =
+        source ? text("%s:%d: error", short_path(source->file->path), source->line) : text("cuemu");
+    if (is_device_address(address))
+        stop_program(
+            "%s: host code touched device memory, which only kernels and cudaMemcpy can reach",
+            place.chars);
+    if (owns_managed && allocation_at(address))
+        stop_program("%s: host code touched managed memory before it had waited for the kernels, "
+                     "which this card forbids",
+                     place.chars);
+    fflush(stdout);
+    fprintf(stderr, "%s: host code %s\n", place.chars, cause_of(number, address, stack));
+    raise(number);
+}
+
+// The handler has a stack of its own, and the signal then takes its usual course.
+__attribute__((constructor)) static void watch_for_crashes(void) {
+    static char stack[1 << 18];
+    static const int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    struct sigaction action = {.sa_sigaction = on_crash,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+    host_frames((const void *[MAX_HOST_FRAMES]){0}); // Its first call loads a library.
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        struct sigaction earlier;
+        if (sigaction(SIGNALS[i], NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
+            sigaction(SIGNALS[i], &action, NULL);
+    }
 }

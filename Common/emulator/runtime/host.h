@@ -16,6 +16,3 @@ void forget_host_sources(void);
 // Ends the program with the line of its own that has asked for this. cuemu links each function of
 // NVIDIA's that the runtime lacks to a call of it.
 __attribute__((noreturn)) void cuemu_lacks(const char *what);
-
-// Explains a crash on device memory.
-void watch_for_crashes(void);

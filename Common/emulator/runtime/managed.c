@@ -20,7 +20,8 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
                                  unsigned flags, cudaStream_t stream) {
     API_CALL;
     if (!resolve_stream(&stream)) return outcome(cudaErrorInvalidResourceHandle);
-    if (is_absent(location)) return outcome(cudaErrorInvalidDevice);
+    if (is_absent(location) || emulated_card()->lacks_concurrent_managed)
+        return outcome(cudaErrorInvalidDevice);
     if (!managed_at(pointer, bytes) || flags) return valid_if(false);
     cuemu_bytes_prefetched += bytes;
     return cudaSuccess;

@@ -3,6 +3,8 @@
 #include "host.h"
 #include "pages.h"
 
+#include <sys/mman.h>
+
 #include <stdlib.h>
 
 enum { OBSERVED_MARGIN = 16 << 20, LARGE_PAGE = 2 << 20, STAGGER = 512 };
@@ -16,7 +18,8 @@ static Allocation **adopted;
 static size_t adopted_count, in_use;
 
 size_t device_capacity(void) {
-    return physical_memory() / 2;
+    size_t own = (size_t)emulated_card()->gibibytes << 30;
+    return own < physical_memory() / 2 ? own : physical_memory() / 2;
 }
 
 size_t device_in_use(void) {
@@ -34,7 +37,6 @@ static void reserve(void) {
     memory_map.start = (uintptr_t)reserved;
     memory_map.bytes = 2 * part_bytes;
     memory_map.by_granule = new_sparse_array(memory_map.bytes / GRANULE * sizeof(Window *));
-    watch_for_crashes();
 }
 
 static bool holds(const char *start, const char *end, const void *address) {
@@ -99,6 +101,15 @@ Allocation *allocate(Allocation model) {
     open_memory(allocation, allocation->extent_start + margin, rounded);
     OBSERVE(allocated, allocation, NULL, 0);
     return allocation;
+}
+
+void withhold_managed(bool withholds) {
+    for (size_t i = 0; i < host_visible.count; i++) {
+        const Allocation *each = host_visible.allocations[i];
+        if (each->kind == MANAGED_MEMORY && !each->freed)
+            mprotect(each->window.host, each->window.bytes,
+                     withholds ? PROT_NONE : PROT_READ | PROT_WRITE);
+    }
 }
 
 void expect_overwrite(Allocation *allocation, const char *start, size_t bytes) {

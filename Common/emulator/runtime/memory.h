@@ -49,6 +49,8 @@ size_t device_in_use(void);
 Allocation *allocate(Allocation model);
 Allocation *adopt(void *start, size_t bytes);
 void release_allocation(Allocation *allocation);
+// Takes all managed memory from the host, or gives it back.
+void withhold_managed(bool withholds);
 // All but the variables and the runtime's own.
 void release_all(void);
 

@@ -23,7 +23,8 @@ static size_t shared_of_sm(const Kernel *kernel, size_t per_block) {
     static const size_t KIBIBYTES[] = {0, 8, 16, 32, 64, 100, 132, 164, 196};
     for (size_t i = 0; kernel->carveout >= 0 && i < COUNT_OF(KIBIBYTES); i++) {
         size_t bytes = KIBIBYTES[i] << 10;
-        if (bytes >= per_block && 100 * bytes >= (size_t)kernel->carveout * SHARED_PER_SM)
+        if (bytes >= per_block && bytes <= SHARED_PER_SM &&
+            100 * bytes >= (size_t)kernel->carveout * SHARED_PER_SM)
             return bytes;
     }
     return SHARED_PER_SM;
@@ -32,11 +33,11 @@ static size_t shared_of_sm(const Kernel *kernel, size_t per_block) {
 int blocks_per_sm(const Kernel *kernel, int threads, size_t dynamic_shared) {
     if (threads > threads_by_registers(kernel) || dynamic_shared > kernel->dynamic_shared_limit)
         return 0;
-    size_t per_block =
-        round_up(kernel->resources.shared_bytes + dynamic_shared + SHARED_RESERVED, SHARED_UNIT);
+    size_t per_block = round_up(kernel->resources.shared_bytes + dynamic_shared + SHARED_FOR_SYSTEM,
+                                ARCHITECTURE >= 80 ? SHARED_UNIT : 2 * SHARED_UNIT);
     int by_warps = warps_by_registers(kernel) / ((threads + WARP - 1) / WARP);
     return least(least(BLOCKS_PER_SM, by_warps),
-                 (int)(shared_of_sm(kernel, per_block) / per_block));
+                 per_block ? (int)(shared_of_sm(kernel, per_block) / per_block) : BLOCKS_PER_SM);
 }
 
 struct cudaFuncAttributes attributes_of(const Kernel *kernel) {

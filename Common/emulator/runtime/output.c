@@ -15,6 +15,12 @@ static char *held;
 static size_t held_bytes;
 static FILE *holder;
 
+static bool is_silent;
+
+__attribute__((constructor)) static void read_silence(void) {
+    is_silent = getenv("CUEMU_SILENT");
+}
+
 typedef struct Printing {
     const Warp *warp;
     unsigned lane;
@@ -76,6 +82,7 @@ void flush_kernel_output(void) {
 // Gives the number of arguments that it has used.
 SERVICE(print_for_kernel) {
     if (!ARGUMENT_AT(uint64_t, 0)) return (uint64_t)-1;
+    if (is_silent) return 0;
     const char *format = string_for(warp, lane, ARGUMENT_AT(uint64_t, 0));
     char *text = NULL;
     size_t bytes = 0;

@@ -25,10 +25,10 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         int (*perform)(const Options *options);
-    } commands[] = {{"run", command_run},     {"test", command_test},
-                    {"check", command_test},  {"explain", command_explain},
-                    {"sweep", command_sweep}, {"steps", command_steps},
-                    {"once", command_once},   {"tally", command_tally}};
+    } commands[] = {
+        {"run", command_run},         {"test", command_test},   {"check", command_test},
+        {"explain", command_explain}, {"sweep", command_sweep}, {"steps", command_steps},
+        {"large", command_large},     {"once", command_once},   {"tally", command_tally}};
 
     read_arguments(count, arguments);
     const char *name = command_name();
@@ -39,7 +39,7 @@ int main(int count, char **arguments) {
         atexit(report_exit_inside_step);
         int status = commands[i].perform(&options);
         record("end", "command", name);
-        return status;
+        return checked_status(status);
     }
     refuse("%s is not a command of a driver; make help lists the commands", name);
 }

@@ -23,6 +23,6 @@ int command_once(const Options *options) {
     Result result = try_step(&job, options->only_step, CHECK_ONCE);
     if (result.status == FAIL) print_failure(&job, options, &result, "run");
     job_close(&job);
-    if (result.status == SKIP) not_applicable("%s %s", result.step->name, result.reason.chars);
+    if (result.status == SKIP) not_applicable("%s: %s", result.step->name, result.reason.chars);
     return result.status != PASS;
 }

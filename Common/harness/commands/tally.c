@@ -4,6 +4,34 @@
 
 // A few scalars, such as a counter's starting value, are no answer.
 enum { HARMLESS_BYTES = 64 };
+// The busiest warp may run so many times as long as the average, and all threads still count.
+enum { UNEVENNESS = 2 };
+// Every exercise asks for at least these.
+enum { LEAST_THREADS = 16, LEAST_PERCENT_OF_LANES = 12 };
+
+// How a step's work is spread.
+typedef struct Sharing {
+    double threads; // As many as would do it all, if each ran as long as the busiest.
+    double lanes;   // The share that is active, over all its instructions.
+    const char *library_kernel;
+} Sharing;
+
+static Sharing sharing_of(const Kernels *kernels) {
+    Sharing sharing = {0};
+    CuemuCounters all = {0};
+    uint64_t longest = 0;
+    for (const Kernel *kernel = kernels->items; kernel < kernels->items + kernels->count;
+         kernel++) {
+        cuemu_add_counters(&all, &kernel->total);
+        if (kernel->counts.longest_warp > longest) longest = kernel->counts.longest_warp;
+        if (strstr(kernel->counts.symbol, "N3cub") == kernel->counts.symbol + 2 ||
+            strstr(kernel->counts.symbol, "N6thrust") == kernel->counts.symbol + 2)
+            sharing.library_kernel = kernel->counts.name;
+    }
+    sharing.threads = ratio(all.active_lanes, longest);
+    sharing.lanes = lanes_active(&all);
+    return sharing;
+}
 
 static Usage usage_of(const Kernels *kernels) {
     Usage usage = {.lanes_active = 1, .occupancy = 1};
@@ -22,6 +50,7 @@ static Usage usage_of(const Kernels *kernels) {
         if (kernel->occupancy.share < usage.occupancy) usage.occupancy = kernel->occupancy.share;
         usage.barriers += (double)kernel->counts.barriers;
     }
+    usage.threads = fmin(usage.threads, round(UNEVENNESS * sharing_of(kernels).threads));
     return usage;
 }
 
@@ -37,7 +66,7 @@ Text at_least(const char *what, double figure, double limit) {
                 grouped((size_t)limit).chars);
 }
 
-static Text objection(const Job *job, const Result *result, const Usage *usage) {
+static Text objection(const Job *job, const Result *result, const Usage *usage, Sharing sharing) {
     double steering = exercise.host_steers ? HARMLESS_BYTES * (usage->launches + 1) : 0;
     bool copies =
         result->bytes_to_host > steering || result->bytes_to_device > HARMLESS_BYTES + steering;
@@ -50,25 +79,33 @@ static Text objection(const Job *job, const Result *result, const Usage *usage) 
         return text("its kernels touch %s, and the job is %s; they must do all of the work",
                     in_bytes(usage->distinct_bytes).chars, in_bytes(job->bytes).chars);
     }
-    return exercise.budget ? exercise.budget(job, usage) : text("%s", "");
+    if (sharing.library_kernel)
+        return text("%s is a library's kernel; write your own", sharing.library_kernel);
+    Text why = exercise.budget ? exercise.budget(job, usage) : text("%s", "");
+    if (!why.chars[0])
+        why = at_least("threads that share its work", UNEVENNESS * sharing.threads, LEAST_THREADS);
+    return why.chars[0] ? why
+                        : at_least("percent of its lanes active", 100 * sharing.lanes,
+                                   LEAST_PERCENT_OF_LANES);
 }
 
 static void print_row(const Step *step, const Usage *usage) {
     const double figures[] = {usage->threads,        usage->global_bytes,   usage->sectors,
                               usage->bank_conflicts, usage->global_atomics, usage->barriers};
-    printf("%-20s", step->name);
+    fprintf(stderr, "%-20s", step->name);
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
-        printf(" %12s", grouped((size_t)figures[i]).chars);
-    putchar('\n');
+        fprintf(stderr, " %12s", grouped((size_t)figures[i]).chars);
+    fputc('\n', stderr);
 }
 
 int command_tally(const Options *options) {
     Job job = job_from(options);
     job_open(&job, options);
     if (!practising()) {
-        printf("Counted for %s, block %s:\n", job.title.chars, block_text(job.block).chars);
-        printf("%-20s %12s %12s %12s %12s %12s %12s\n", "step", "busy threads", "global bytes",
-               "sectors", "conflicts", "atomics", "barriers");
+        fprintf(stderr, "Counted for %s, block %s:\n", job.title.chars,
+                block_text(job.block).chars);
+        fprintf(stderr, "%-20s %12s %12s %12s %12s %12s %12s\n", "step", "busy threads",
+                "global bytes", "sectors", "conflicts", "atomics", "barriers");
     }
     bool failed = false;
     for (const Step *step = all_steps(); step < all_steps() + step_count(); step++) {
@@ -76,12 +113,20 @@ int command_tally(const Options *options) {
         Result result = try_step(&job, step, CHECK_ONCE);
         Kernels kernels = take_kernels();
         Usage usage = usage_of(&kernels);
+        Text why = result.status == PASS && practising()
+                       ? objection(&job, &result, &usage, sharing_of(&kernels))
+                       : text("%s", "");
+        if (getenv("XX"))
+            fprintf(stderr, "XX %s %s %.0f %.0f %.2f %s\n", exercise.topic, step->name,
+                    usage.threads, sharing_of(&kernels).threads, sharing_of(&kernels).lanes,
+                    result.status == PASS
+                        ? objection(&job, &result, &usage, sharing_of(&kernels)).chars
+                        : "-");
         free_kernels(&kernels);
         if (result.status == PASS) print_row(step, &usage);
         if (!practising()) continue;
         if (result.status == FAIL) print_failure(&job, options, &result, "run");
-        Text why = result.status == PASS ? objection(&job, &result, &usage) : text("%s", "");
-        if (why.chars[0]) printf("\nThe answers are right, but %s.\n", why.chars);
+        if (why.chars[0]) fprintf(stderr, "\nThe answers are right, but %s.\n", why.chars);
         failed = result.status != PASS || why.chars[0];
     }
     job_close(&job);

@@ -18,7 +18,7 @@ static bool is_usual(BlockShape block, const Options *options) {
     return block.x == options->block.x && block.y == options->block.y;
 }
 
-static void test_job(Job *job, const Options *options) {
+static void test_job(Job *job, const Options *options, Thoroughness thoroughness) {
     job_open(job, options);
     for (int i = 0; i < step_count() && !device_is_lost(); i++) {
         Tally *tally = &tallies[i];
@@ -26,7 +26,7 @@ static void test_job(Job *job, const Options *options) {
         if (tally->failed || !step_is_chosen(options, &all_steps()[i])) continue;
         if ((all_steps()[i].needs & OWN_BLOCK) && !is_usual(job->block, options)) continue;
         Result result =
-            try_step(job, &all_steps()[i], options->checking ? CHECK_ONCE : CHECK_TWICE);
+            try_step(job, &all_steps()[i], options->checking ? CHECK_ONCE : thoroughness);
         tally->passed += result.status == PASS;
         tally->failed = result.status == FAIL;
         if (result.status == SKIP && tally->skipped++ == 0) tally->skip_reason = result.reason;
@@ -37,7 +37,7 @@ static void test_job(Job *job, const Options *options) {
         if (!tally->failed) continue;
         print_failure(job, options, &result, options->checking ? "check" : "run");
         if (practising()) dump_case(job);
-        if (!is_usual(job->block, options)) {
+        if (!is_usual(job->block, options) && thoroughness != CHECK_ONCE) {
             fprintf(stderr, "  It passes with BLOCK=%s: does something in it assume that block?\n",
                     block_text(options->block).chars);
         }
@@ -72,7 +72,7 @@ static void test_block(const Options *options, BlockShape block, int turn) {
         job.block = block;
         for (int d = 0; d < MAX_DIMENSIONS && !size_is_given; d++) job.size[d] = sizes[i].size[d];
         vary_parameters(&job, turn);
-        test_job(&job, options);
+        test_job(&job, options, CHECK_TWICE);
     }
 }
 
@@ -85,8 +85,27 @@ static void test_own_sizes(const Options *options, const Step *step) {
         set_size_and_block(&own, step->tested_sizes[i], NULL);
         Job job = job_from(&own);
         if (exercise.parameters[0].choices[0]) vary_parameters(&job, i);
-        test_job(&job, &own);
+        test_job(&job, &own, CHECK_TWICE);
     }
+}
+
+// For make try: the usual size and the large ones, with each kind of input. Last comes the first
+// large size with a small block, for the most blocks.
+int command_large(const Options *options) {
+    const char *sizes[] = {exercise.emulator_size, exercise.large_sizes[0],
+                           exercise.large_sizes[1]};
+    int kinds = exercise.parameters[0].choices[0] ? choice_count(&exercise.parameters[0]) : 1;
+    for (int i = 0; i <= 3 * kinds && !is_over(); i++) {
+        bool is_last = i == 3 * kinds;
+        const char *size = sizes[is_last ? 1 : i / kinds];
+        if (!size) continue;
+        Options large = *options;
+        set_size_and_block(&large, size, !is_last ? NULL : blocks_are_2d() ? "8x8" : "32");
+        Job job = job_from(&large);
+        if (kinds > 1) job.parameters[0] = i % kinds;
+        test_job(&job, options, CHECK_ONCE);
+    }
+    return tallies[0].failed;
 }
 
 static void print_tally(const Step *step, const Tally *tally) {

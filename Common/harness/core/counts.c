@@ -25,6 +25,8 @@ static Kernel *add_launch(Kernels *kernels, const CuemuLaunchCounts *launch) {
     kernel->counts.idle_threads = earlier.idle_threads + launch->idle_threads;
     kernel->counts.barriers = earlier.barriers + launch->barriers;
     kernel->counts.distinct_bytes = earlier.distinct_bytes + launch->distinct_bytes;
+    kernel->counts.longest_warp =
+        earlier.longest_warp > launch->longest_warp ? earlier.longest_warp : launch->longest_warp;
     kernel->counts.line_count = earlier.line_count;
     kernel->launches++;
     kernel->blocks += blocks_of(launch);

@@ -96,6 +96,9 @@ double job_open(Job *job, const Options *options) {
     job->random.state = options->seed;
     for (int i = 0; i < MAX_DIMENSIONS; i++)
         job->random.state = random_bits(&job->random) + job->size[i];
+    // What the learner's kernel has printed in the cases that passed is of no use.
+    if (argument("PRINTS") && !freopen(argument("PRINTS"), "w", stdout))
+        refuse("cannot write %s", argument("PRINTS"));
     record("case", "variables", job_variables(job, options).chars);
     exercise.prepare(job);
     if (ceil_div(job->grid_rows, (size_t)job->block.y) > MAX_GRID_Y) {

@@ -59,8 +59,8 @@ static void read_size(const char *typed, size_t *size) {
         if (count == 1) size[i] = size[0];
         size_t most = exercise.max_elements ? exercise.max_elements : MAX_DIMENSION;
         if (size[i] > most) {
-            refuse("SIZE=%s: too large to index or to fit in memory; %s takes at most %s", typed,
-                   exercise.topic, grouped(most).chars);
+            not_applicable("SIZE=%s: too large to index or to fit in memory; %s takes at most %s",
+                           typed, exercise.topic, grouped(most).chars);
         }
     }
 }

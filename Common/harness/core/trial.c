@@ -31,6 +31,7 @@ bool device_is_lost(void) {
 Text obstacle(const Step *step, BlockShape block) {
     int threads = block.x * block.y;
     if (step->missing) return text("%s", step->missing);
+    if (!step->launcher && !IS_EMULATED) return text("its library.cu did not build");
     if (!step->launcher) return text("needs a GPU: the emulator does not have NVIDIA's libraries");
     if ((step->needs & SQUARE) && block.x != block.y) return text("needs a square block");
     if ((step->needs & POWER_OF_TWO) && (threads & (threads - 1))) {
@@ -74,6 +75,7 @@ typedef struct Timed {
 static bool time_once(void *context, double *ms) {
     const Timed *timed = context;
     Job *job = timed->job;
+    record("launch", "step", job->step->name);
     job_poison(job, LATER_POISON);
     flush_cache();
     DeviceTimer timer = device_timer_start();
@@ -91,7 +93,7 @@ static void expect_for(Job *job, const Step *step) {
     (wanted ? wanted->reference : exercise.reference)(job);
 }
 
-Result try_step(Job *job, const Step *step, Thoroughness thoroughness) {
+static Result judge_step(Job *job, const Step *step, Thoroughness thoroughness) {
     Result result = {.step = step, .reason = obstacle(step, job->block), .ms = NAN};
     if (!result.reason.chars[0] && step->cannot) result.reason = step->cannot(job);
     if (result.reason.chars[0]) return result;
@@ -99,6 +101,7 @@ Result try_step(Job *job, const Step *step, Thoroughness thoroughness) {
     expect_for(job, step);
     job_stage(job, step);
     job_poison(job, FIRST_POISON);
+    record("launch", "step", step->name);
     int errors = cuemu_errors_found;
     size_t to_host = cuemu_bytes_to_host;
     size_t to_device = cuemu_bytes_to_device;
@@ -130,6 +133,12 @@ Result try_step(Job *job, const Step *step, Thoroughness thoroughness) {
     } else {
         result.reason = text("right on its first call, but not on a later one: %s", reason.chars);
     }
+    return result;
+}
+
+Result try_step(Job *job, const Step *step, Thoroughness thoroughness) {
+    Result result = judge_step(job, step, thoroughness);
+    record("result", "step", step->name);
     return result;
 }
 

@@ -40,6 +40,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^26",
     .emulator_size = "2^20",
+    .large_sizes = {"16842755"},
     .counted_size = "2^16",
     .block = "256",
     .steps =

@@ -8,11 +8,19 @@ typedef void Launcher(float *out, size_t n, int block);
 
 static Buffer *out;
 
-// NVIDIA bounds the error of __sinf by 2^-21.41 up to pi. Beyond, any value of a sine will do.
+// NVIDIA bounds the error of __sinf by 2^-21.41 up to pi. Beyond, it grows with the angle: since
+// Volta the code multiplies it by 1 / 2pi, rounding toward zero, and takes the sine of those turns.
 static double fast_sine_tolerance(const Job *job, size_t i) {
     if (job->step->launcher != LAUNCHER(fill_fast_sine)) return 0.0;
-    double bound = exp2(-21.41);
-    return i > 3 && fabsf(out->got.f32[i]) <= 1.0 + bound ? 2.0 + bound : bound;
+    if (i <= 3) return exp2(-21.41);
+    static int architecture;
+    if (!architecture) architecture = compiled_architecture();
+    if (architecture < 70) return exp2(-20) + (double)i * 4 * ROUNDOFF;
+    double turns = (double)(float)i * 0.15915494f;
+    float cut = (float)turns > turns ? nextafterf((float)turns, 0.0f) : (float)turns;
+    double sine = sin(2 * acos(-1.0) * (cut - floorf(cut)));
+    // The tolerance is about the true sine, so a value near this one is let through by itself.
+    return fabs(out->got.f32[i] - sine) <= exp2(-19) ? 2.0 + exp2(-19) : 0.0;
 }
 
 static void prepare(Job *job) {
@@ -34,10 +42,10 @@ static void launch(const Job *job, AnyLauncher launcher) {
     ((Launcher *)launcher)(out->device, job->size[0], job->block.x);
 }
 
-// A row for each sine, over ranges of i that grow 16-fold. The emulator's __sinf is exact.
+// A row for each sine, over ranges of i that grow 16-fold.
 static void remark(const Job *job, Text *lines) {
     bool fast = job->step->launcher == LAUNCHER(fill_fast_sine);
-    if (job->emulated || !(fast || job->step->launcher == LAUNCHER(fill_per_element))) return;
+    if (!(fast || job->step->launcher == LAUNCHER(fill_per_element))) return;
     Text heading = text("\n%-24s", "largest error, i up to");
     Text row = text("%-24s", fast ? "__sinf" : "sinf");
     for (size_t i = 0, end = 4; i < out->count; end = end == 4 ? 256 : 16 * end) {
@@ -67,6 +75,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^24",
     .emulator_size = "2^19",
+    .large_sizes = {"2200003"},
     .counted_size = "2^19",
     .block = "256",
     .steps =

@@ -17,6 +17,7 @@ const Exercise exercise = {
     .size_form = "MxNxK",
     .gpu_size = "600x500x300",
     .emulator_size = "200x150x100",
+    .large_sizes = {"3x2200003x2", "70001x3x5"},
     .counted_size = "128x256x32",
     .max_elements = MAX_MATRIX_ELEMENTS,
     .max_tested_size = 1100,

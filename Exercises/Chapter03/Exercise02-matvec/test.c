@@ -47,6 +47,7 @@ const Exercise exercise = {
     .size_form = "MxN",
     .gpu_size = "8192x8192",
     .emulator_size = "1000x700",
+    .large_sizes = {"2200003x3", "3x70001"},
     .counted_size = "1024x256",
     .max_elements = MAX_MATRIX_ELEMENTS,
     .block = "256",

@@ -18,6 +18,7 @@ const Exercise exercise = {
     .size_form = "MxNxK",
     .gpu_size = "3000x2500x2100",
     .emulator_size = "200x150x100",
+    .large_sizes = {"3x530001x2", "70001x3x5"},
     .counted_size = "96x64x64",
     .max_elements = MAX_MATRIX_ELEMENTS,
     .block = "16x16",

@@ -56,6 +56,7 @@ const Exercise exercise = {
     .size_form = "WxH",
     .gpu_size = "8192x8192",
     .emulator_size = "1024x768",
+    .large_sizes = {"1100001x3", "3x70001"},
     .counted_size = "512x256",
     .block = "16x16",
     .steps =

@@ -78,6 +78,7 @@ const Exercise exercise = {
     .size_form = "WxH",
     .gpu_size = "8192x8192",
     .emulator_size = "1024x768",
+    .large_sizes = {"530001x3", "3x70001"},
     .counted_size = "256x128",
     .max_elements = INT_MAX,
     .block = "16x16",

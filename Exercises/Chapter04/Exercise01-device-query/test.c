@@ -56,7 +56,7 @@ static void print_json(int index, const Device *device, const char *failure) {
 // Returns whether the device passed.
 static bool report(int index, bool testing, bool json) {
     Device device = query_device(index);
-    if (IS_EMULATED) device.architecture.name = "emulator, with the limits of an sm_90";
+    if (IS_EMULATED) device.architecture.name = "emulator, with the limits of a GPU";
     int limit = device.properties.maxThreadsPerBlock;
     Text failure = {""};
     if (testing) {
@@ -90,8 +90,8 @@ static void vet_variables(void) {
     if (step && strcmp(step, "query") != 0) {
         not_applicable("STEP=%s: device-query has no such step; it has query", step);
     }
-    static const char *const unused[] = {"INPUT", "OUTPUT", "SIZE", "BLOCK"};
-    for (int i = 0; i < (argument("AMONG_MANY") ? 2 : 4); i++) {
+    static const char *const unused[] = {"INPUT", "OUTPUT", "SIZE", "BLOCK", "SEED"};
+    for (int i = 0; i < (argument("AMONG_MANY") ? 2 : 5); i++) {
         const char *value = argument(unused[i]);
         if (value) not_applicable("%s=%s: device-query takes no %s", unused[i], value, unused[i]);
     }
@@ -118,5 +118,5 @@ int main(int count, char **arguments) {
         if (index > first && !json) putchar('\n');
         passed &= report(index, testing, json);
     }
-    return !passed;
+    return checked_status(!passed);
 }

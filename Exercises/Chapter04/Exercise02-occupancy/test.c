@@ -72,6 +72,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^26",
     .emulator_size = "2^19",
+    .large_sizes = {"2200003"},
     .counted_size = "2^14",
     .max_tested_size = 10007,
     .block = "256",

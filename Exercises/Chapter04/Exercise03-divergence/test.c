@@ -41,6 +41,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^23",
     .emulator_size = "2^17",
+    .large_sizes = {"2200003"},
     .counted_size = "2^13",
     .max_tested_size = 10007,
     .block = "256",

@@ -65,5 +65,5 @@ void draw_galaxy(const Body *bodies, size_t n, const char *path) {
             }
         }
     }
-    image_write(path, &(Image){SIDE, SIDE, 3, &pixels[0][0][0]});
+    image_write(path, &(Image){SIDE, SIDE, 3, &pixels[0][0][0], NULL});
 }

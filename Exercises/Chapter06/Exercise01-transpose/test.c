@@ -49,6 +49,7 @@ const Exercise exercise = {
     .size_form = "WxH",
     .gpu_size = "8192x8192",
     .emulator_size = "1000x700",
+    .large_sizes = {"530001x3", "3x70001"},
     .counted_size = "256x128",
     .max_elements = 1u << 30,
     .block = "32x32",

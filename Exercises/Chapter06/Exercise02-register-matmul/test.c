@@ -22,6 +22,7 @@ const Exercise exercise = {
     .size_form = "MxNxK",
     .gpu_size = "4096x4096x4096",
     .emulator_size = "200x140x52",
+    .large_sizes = {"70001x3x5", "3x70001x5"},
     .counted_size = "128x128x32",
     .max_elements = MAX_MATRIX_ELEMENTS,
     .max_tested_size = 129,

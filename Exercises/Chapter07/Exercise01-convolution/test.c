@@ -79,6 +79,7 @@ const Exercise exercise = {
     .size_form = "WxH",
     .gpu_size = "8192x8192",
     .emulator_size = "500x300",
+    .large_sizes = {"530001x3", "3x70001"},
     .counted_size = "128x64",
     .max_elements = 2000000000, // Below INT_MAX by more than a tile that overhangs the picture.
     .block = "32x16",

@@ -75,6 +75,7 @@ const Exercise exercise = {
     .size_form = "XxYxZ",
     .gpu_size = "512x512x512",
     .emulator_size = "70x50x40",
+    .large_sizes = {"70001x3x3"},
     .counted_size = "64x32x32",
     .max_elements = 2000000000, // Below INT_MAX by more than a tile that overhangs the grid.
     .max_tested_size = 40,

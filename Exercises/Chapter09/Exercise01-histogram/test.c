@@ -63,6 +63,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^28",
     .emulator_size = "2^19",
+    .large_sizes = {"16842755"},
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .max_tested_size = 40000,

@@ -61,6 +61,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^24",
     .emulator_size = "2^20",
+    .large_sizes = {"16842755"},
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .block = "256",

@@ -57,6 +57,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "81920000",
     .emulator_size = "819200",
+    .large_sizes = {"16842755"},
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .block = "512",

@@ -22,12 +22,13 @@ void merge_library(const unsigned *a, int m, const unsigned *b, int n, unsigned 
     CHECK_CUDA(cub::DeviceMerge::MergeKeys(workspace, bytes, a, m, b, n, out, ByKey()));
 }
 
-#else // Toolkits older than DeviceMerge have Thrust's merge, which allocates on every call.
+#else // Toolkits older than DeviceMerge have Thrust's merge.
 #include <thrust/execution_policy.h>
 #include <thrust/merge.h>
 
 void merge_library(const unsigned *a, int m, const unsigned *b, int n, unsigned *out,
                    int /*block*/) {
-    thrust::merge(thrust::device, a, a + m, b, b + n, out, ByKey());
+    WorkspaceAllocator allocator;
+    thrust::merge(thrust::cuda::par(allocator), a, a + m, b, b + n, out, ByKey());
 }
 #endif

@@ -75,6 +75,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^26",
     .emulator_size = "2^17",
+    .large_sizes = {"2200003"},
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .block = "256",

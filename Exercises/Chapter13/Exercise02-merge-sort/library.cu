@@ -22,13 +22,14 @@ void sort_library(const uint32_t *in, uint32_t *out, uint32_t * /*spare*/, uint3
                                                   Ascending()));
 }
 
-#else // Older toolkits have Thrust's sort, which merges if given a comparison, and allocates.
+#else // Older toolkits have Thrust's sort, which merges if given a comparison.
 #include <thrust/execution_policy.h>
 #include <thrust/sort.h>
 
 void sort_library(const uint32_t *in, uint32_t *out, uint32_t * /*spare*/, uint32_t * /*table*/,
                   size_t n, int /*block*/) {
     CHECK_CUDA(cudaMemcpyAsync(out, in, n * sizeof *in, cudaMemcpyDeviceToDevice));
-    thrust::stable_sort(thrust::device, out, out + n, Ascending());
+    WorkspaceAllocator allocator;
+    thrust::stable_sort(thrust::cuda::par(allocator), out, out + n, Ascending());
 }
 #endif

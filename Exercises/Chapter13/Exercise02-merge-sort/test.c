@@ -17,6 +17,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^26",
     .emulator_size = "20000",
+    .large_sizes = {"140001"},
     .counted_size = "3584", // Two tiles of `coarsened`.
     .max_elements = MAX_SORTED_KEYS,
     .max_tested_size = 10007,

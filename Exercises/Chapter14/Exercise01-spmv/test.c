@@ -95,6 +95,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^21",
     .emulator_size = "8000",
+    .large_sizes = {"70001"},
     .counted_size = "4096",
     .max_elements = INT_MAX,
     .max_tested_size = 1100,

@@ -54,6 +54,10 @@ static void prepare(Job *job) {
     if (!queue) refuse("%s: there is no room to search it", name);
     job->title =
         text("%s, %s vertices and %s edges", name, grouped(n).chars, grouped(graph.edges).chars);
+    if (graph.columns[0])
+        append(&job->title, ", from column %d to column %d", graph.columns[0], graph.columns[1]);
+    if (graph.undirected)
+        append(&job->title, ", with %s undirected rows both ways", grouped(graph.undirected).chars);
 }
 
 // The work is known only after the search: it is the edges that leave the reached vertices.
@@ -108,6 +112,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "2^20",
     .emulator_size = "2^12",
+    .large_sizes = {"70001"},
     .counted_size = "2^12",
     .max_elements = INT_MAX,
     .max_tested_size = 1100,

@@ -65,7 +65,7 @@ static void draw(const float2 *image, int side, const char *path) {
         float2 voxel = image[i / PICTURE_SIDE / zoom * side + i % PICTURE_SIDE / zoom];
         pixels[i] = (uint8_t)lroundf(255.0f * fminf(hypotf(voxel.x, voxel.y), 1.0f));
     }
-    image_write(path, &(Image){PICTURE_SIDE, PICTURE_SIDE, 1, pixels});
+    image_write(path, &(Image){PICTURE_SIDE, PICTURE_SIDE, 1, pixels, NULL});
 }
 
 void reconstruct_phantom(Job *job, const char *path) {

@@ -99,6 +99,7 @@ const Exercise exercise = {
     .size_form = "VOXELSxSAMPLES",
     .gpu_size = "262144x2048",
     .emulator_size = "2048x256",
+    .large_sizes = {"70001x3", "3x70001"},
     .counted_size = "256x128",
     .max_elements = 1 << 24, // The scatter step's runs must fit the grid's y dimension.
     .max_tested_size = 2100,

@@ -107,7 +107,7 @@ static void draw_slice(const char *path, const Volume *map) {
     for (size_t i = 0; i < area; i++) mean += fabsf(plane[i]) / (double)area;
 
     size_t zoom = PICTURE_SIDE / (counts[0] > counts[1] ? counts[0] : counts[1]);
-    Image image = {(counts[0] - 1) * zoom + 1, (counts[1] - 1) * zoom + 1, 3, NULL};
+    Image image = {(counts[0] - 1) * zoom + 1, (counts[1] - 1) * zoom + 1, 3, NULL, NULL};
     image.pixels = room_for("the map", image.width * image.height, 3);
     for (size_t i = 0; i < image.width * image.height; i++) {
         size_t row = image.height - 1 - i / image.width; // y points up.

@@ -73,6 +73,7 @@ const Exercise exercise = {
     .size_form = "MxN",
     .gpu_size = "8000x7000",
     .emulator_size = "700x600",
+    .large_sizes = {"70001x3", "3x70001"},
     .counted_size = "384x256",
     .max_elements = 1 << 28,
     .max_tested_size = 260,

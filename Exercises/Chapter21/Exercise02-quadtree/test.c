@@ -104,6 +104,7 @@ const Exercise exercise = {
     .size_form = "N",
     .gpu_size = "262144",
     .emulator_size = "4000",
+    .large_sizes = {"70001"},
     .counted_size = "2048",
     .max_elements = 1 << 28,
     .max_tested_size = 131,

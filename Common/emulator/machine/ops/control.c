@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Turns after which a loop gives way, though it is not seen to wait: if it polls, and if not.
-enum { POLLING_TURNS = 1 << 12, QUIET_TURNS = 1 << 18 };
+enum { POLLING_TURNS = 1 << 12, QUIET_TURNS = 1 << 18, WATCHED_TURNS = 1 << 10 };
 enum { MAX_ARGUMENTS = 16 };
 
 const Op *guarded(const Op *op, Warp *warp) {
@@ -51,6 +51,8 @@ static const Op *loop(const Op *op, Warp *warp) {
         warp->op = op;
         gives_way |= machine_observer.loop_turns(warp);
     }
+    if ((gives_way || warp->turns % WATCHED_TURNS == 0) && patience >= 0)
+        watch_block(warp->block, warp, op);
     if (!gives_way) return op->target;
     warp->turns = 0;
     warp->has_polled = false;

@@ -161,9 +161,8 @@ static double inverse_root(double value) {
     return 1 / sqrt(value);
 }
 
-// The hardware works in whole turns, and has no denormal results.
 static uint64_t approximate_angle(const Op *op, const Inputs *in) {
-    double angle = decode_float(F32, in->a, FLUSHES);
+    double angle = as_hardware_angle((float)decode_float(F32, in->a, FLUSHES));
     return encode_float(F32, ((double (*)(double))op->detail)(angle), TO_NEAREST, FLUSHES);
 }
 

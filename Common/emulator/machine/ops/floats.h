@@ -39,3 +39,12 @@ uint64_t encode_float(Type type, double value, Rounding rounding, unsigned flags
 double exact_sum(double product, double addend, Rounding rounding);
 // Which NaN an operation in double gives.
 uint64_t nan_of_doubles(uint64_t first, uint64_t second, uint64_t third);
+
+// For a sine or cosine, the hardware first makes turns of the angle, by a multiplication in float
+// that rounds toward zero. That is most of its error.
+static inline double as_hardware_angle(float angle) {
+    enum { SPARE_BITS = 52 - 23 };
+    double turns =
+        double_from(bits_of_double((double)angle * 0.15915494f) >> SPARE_BITS << SPARE_BITS);
+    return copysign(2 * M_PI * (fabs(turns) - floor(fabs(turns))), angle);
+}

@@ -1,4 +1,5 @@
 // Floating-point arithmetic that rounds to nearest, and the conversions around it.
+#include "machine/ops/floats.h"
 #include "vectors.h"
 
 #include <math.h>
@@ -44,8 +45,8 @@ SINGLE(inverse_root, (float)(1 / sqrt((double)a)))
 SINGLE(inverse_root_flushed, (float)(1 / sqrt((double)flushed(a))))
 SINGLE(power_of_two, (float)exp2((double)a))
 SINGLE(power_of_two_flushed, flushed((float)exp2((double)a)))
-SINGLE(sine, flushed((float)sin((double)flushed(a))))
-SINGLE(cosine, (float)cos((double)a))
+SINGLE(sine, flushed((float)sin(as_hardware_angle(flushed(a)))))
+SINGLE(cosine, (float)cos(as_hardware_angle(flushed(a))))
 CONVERTING(from_signed, float, int32_t, a)
 CONVERTING(from_unsigned, float, uint32_t, a)
 CONVERTING(truncated, int32_t, float, to_integer(a))

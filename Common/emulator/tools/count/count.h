@@ -26,7 +26,7 @@ typedef struct Pattern {
 
 // What one worker has counted at one instruction.
 typedef struct Tally {
-    uint64_t passes, lanes; // Of the stretch that starts there.
+    uint64_t passes, lanes, length; // Of the stretch that starts there.
     Pattern last;
     const Source *source;
     CuemuCounters counters;

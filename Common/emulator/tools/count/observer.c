@@ -8,13 +8,14 @@
 
 typedef struct CountedBlock {
     Lanes busy[MAX_BLOCK_THREADS / WARP]; // By warp: the lanes that have touched global memory.
+    uint64_t instructions[MAX_BLOCK_THREADS / WARP];
 } CountedBlock;
 
 typedef struct Counter {
     _Alignas(64) Tally **tallies; // By the number of an op.
     size_t op_count;
     Footprint footprint;
-    uint64_t threads, idle_threads, barriers;
+    uint64_t threads, idle_threads, barriers, longest_warp;
 } Counter;
 
 static Counter counters[MAX_WORKERS];
@@ -96,6 +97,13 @@ static void accessing(Access *access) {
 
 static void stretch_runs(const Warp *warp) {
     Tally *tally = tally_of(warp);
+    const Routine *routine = warp->frame->routine;
+    for (const Op *op = warp->op;
+         !tally->passes && op < routine->ops + routine->function->code_count; op++) {
+        if (op > warp->op && op->flags & STARTS_STRETCH) break;
+        tally->length++;
+    }
+    ((CountedBlock *)warp->block->observed)->instructions[warp->index] += tally->length;
     tally->passes++;
     tally->lanes += count_lanes(warp->lanes);
 }
@@ -117,8 +125,11 @@ static void block_ends(Block *block) {
     const CountedBlock *counted = block->observed;
     Counter *counter = counter_of(block);
     counter->threads += block->grid->threads;
-    for (unsigned i = 0; i < block->warp_count; i++)
+    for (unsigned i = 0; i < block->warp_count; i++) {
         counter->idle_threads += count_lanes(block->warps[i].present & ~counted->busy[i]);
+        if (counted->instructions[i] > counter->longest_warp)
+            counter->longest_warp = counted->instructions[i];
+    }
     free(block->observed);
 }
 
@@ -184,7 +195,9 @@ static void launch_ends(const Launch *launch, const Grid *grid) {
         sheet.launch.threads += counter->threads;
         sheet.launch.idle_threads += counter->idle_threads;
         sheet.launch.barriers += counter->barriers;
-        counter->threads = counter->idle_threads = counter->barriers = 0;
+        if (counter->longest_warp > sheet.launch.longest_warp)
+            sheet.launch.longest_warp = counter->longest_warp;
+        counter->threads = counter->idle_threads = counter->barriers = counter->longest_warp = 0;
         merge_footprints(&footprint, &counter->footprint);
     }
     sheet.launch.distinct_bytes = take_footprint_bytes(&footprint);
@@ -195,7 +208,7 @@ static void launch_ends(const Launch *launch, const Grid *grid) {
 }
 
 __attribute__((constructor(101))) static void start_counting(void) {
-    multiprocessors = 132; // As on an H100, since some grids are sized by it.
+    multiprocessors = emulated_card()->sms; // Since some grids are sized by it.
     machine_is_observed = true;
     machine_observer = (MachineObserver){.takes_workers = true,
                                          .wants_hardware_loops = true,

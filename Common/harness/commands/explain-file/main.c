@@ -18,5 +18,5 @@ int main(int count, char **arguments) {
     }
     if (output) write_picture(output);
     free_kernels(&kernels);
-    return 0;
+    return checked_status(0);
 }

@@ -54,9 +54,9 @@ __global__ void wait_for_next(volatile int *flags) {
 
 int main(void) {
     Counters *counters = managed_zeros<Counters>(1);
+    int *flags = managed_zeros<int>(4);
     count<<<50, 100>>>(counters);
     take_turns<<<4, 64>>>(counters);
-    int *flags = managed_zeros<int>(4);
     wait_for_next<<<4, 32>>>(flags);
     finish_kernels();
     EXPECT(counters->sum, 10000);

@@ -59,7 +59,7 @@ static void conversions_to_rgb(void) {
     expect(reads_as(LITERAL(TINY_GIF), 2, 1, LITERAL("abcdef")), "GIF");
 
     enum { HEIGHT_FIELD = 22 };
-    image_write("down.bmp", &(Image){1, 2, 3, (uint8_t *)"abcdef"});
+    image_write("down.bmp", &(Image){1, 2, 3, (uint8_t *)"abcdef", NULL});
     Fixture bmp = fetch("down.bmp");
     memcpy(&bmp.data[HEIGHT_FIELD], "\xfe\xff\xff\xff", 4);
     expect(reads_as(contents(&bmp), 1, 2, LITERAL("defabc")), "BMP stored from the top");
@@ -94,12 +94,12 @@ static void incomplete_inputs(void) {
 }
 
 static void write_nothing(const char *path) {
-    image_write(path, &(Image){0, 7, 3, NULL});
+    image_write(path, &(Image){0, 7, 3, NULL, NULL});
 }
 
 static void write_wide(const char *path) {
     static uint8_t row[65536];
-    image_write(path, &(Image){sizeof row, 1, 1, row});
+    image_write(path, &(Image){sizeof row, 1, 1, row, NULL});
 }
 
 static void vet_huge(const char *path) {

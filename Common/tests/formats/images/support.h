@@ -49,7 +49,7 @@ static Fixture fetch(const char *path) {
 }
 
 static Image drawn(size_t width, size_t height) {
-    Image image = {width, height, 3, malloc(3 * width * height)};
+    Image image = {width, height, 3, malloc(3 * width * height), NULL};
     draw_test_picture(&image, &generator);
     return image;
 }

@@ -1,6 +1,6 @@
 // Tests of the Matrix Market reader, run by `make run` in this folder, in a temporary folder.
 #define _XOPEN_SOURCE 700
-#include "../formats/verdicts.h"
+#include "../images/verdicts.h"
 #include "base/system.h"
 #include "formats/matrix_market.h"
 #include "writer.h"
