@@ -116,12 +116,6 @@ int command_tally(const Options *options) {
         Text why = result.status == PASS && practising()
                        ? objection(&job, &result, &usage, sharing_of(&kernels))
                        : text("%s", "");
-        if (getenv("XX"))
-            fprintf(stderr, "XX %s %s %.0f %.0f %.2f %s\n", exercise.topic, step->name,
-                    usage.threads, sharing_of(&kernels).threads, sharing_of(&kernels).lanes,
-                    result.status == PASS
-                        ? objection(&job, &result, &usage, sharing_of(&kernels)).chars
-                        : "-");
         free_kernels(&kernels);
         if (result.status == PASS) print_row(step, &usage);
         if (!practising()) continue;
