@@ -8,9 +8,11 @@
 #if CUDART_VERSION >= 12000 && !defined(CUDA_FORCE_CDP1_IF_SUPPORTED)
 #define HAVE_DEVICE_LAUNCHES 1
 #define DYNAMIC_STEP(function) .launcher = LAUNCHER(function)
+#define DYNAMIC_MINE(function, answer) MINE(function, answer)
 #else
 #define HAVE_DEVICE_LAUNCHES 0
 #define DYNAMIC_STEP(function) .missing = "needs launches from a kernel, as CUDA 12 has them"
+#define DYNAMIC_MINE(function, answer) MINE(function, answer), DYNAMIC_STEP(function)
 #endif
 
 // Each pending launch reserves device memory and takes microseconds, so no step asks for more.

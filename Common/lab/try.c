@@ -144,7 +144,6 @@ static const char *try_on_emulator(Attempt *attempt) {
 
 static void show_times(const Attempt *attempt) {
     const char *folder = attempt->mine.folder;
-    build(attempt->backend, "drivers", WORDS(folder));
     const char *book = rooted("build/%s/%s/driver", variant_of(attempt->backend), folder);
     const char *rows = ask(both(command_of(attempt->backend, book, "run"), WORDS("FORMAT=json")));
     Words lines = split(format("%s\n%s", rows, read_text(log_of("timed"))), "\n");
@@ -171,14 +170,15 @@ static bool is_beyond_gpu(const Attempt *attempt, const char *stage, Outcome out
 static const char *try_on_gpu(Attempt *attempt) {
     Backend gpu = attempt->backend;
     const char *program = program_of("gpu");
-    build(gpu, "practice", WORDS(attempt->mine.folder));
-    Words command = both(command_of(gpu, program, "test"), WORDS("AMONG_MANY=yes"));
+    build(gpu, "try", WORDS(attempt->mine.folder));
+    const char *book = rooted("build/%s/%s/driver", variant_of(gpu), attempt->mine.folder);
+    Words fits = both(command_of(gpu, book, "fits"), WORDS("AMONG_MANY=yes"));
+    if (is_beyond_gpu(attempt, "fits", guard("fits", LONG, fits, &attempt->mine)))
+        return attempt->is_counted ? NULL : "neither the emulator nor this GPU can run it";
     bool is_built = make_program(attempt, gpu, "gpu", "gpu");
     if (!is_built) show_log("gpu", attempt->out);
     if (!is_built) return "nvcc cannot compile it for this GPU";
-    Outcome edges = guard("gpu", LONG, command, &attempt->mine);
-    if (is_beyond_gpu(attempt, "gpu", edges))
-        return attempt->is_counted ? NULL : "neither the emulator nor this GPU can run it";
+    Outcome edges = guard("gpu", LONG, command_of(gpu, program, "test"), &attempt->mine);
     if (!passes(attempt, "gpu", edges,
                 format("edge sizes and blocks, on %s",
                        gpu.card ? format("an emulated %s", find_card(gpu.card).title) : "the GPU")))

@@ -6,6 +6,7 @@
 int command_run(const Options *options);
 int command_test(const Options *options);
 int command_large(const Options *options);
+int command_fits(const Options *options);
 int command_explain(const Options *options);
 int command_sweep(const Options *options);
 int command_steps(const Options *options);

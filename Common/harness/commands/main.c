@@ -25,10 +25,11 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         int (*perform)(const Options *options);
-    } commands[] = {
-        {"run", command_run},         {"test", command_test},   {"check", command_test},
-        {"explain", command_explain}, {"sweep", command_sweep}, {"steps", command_steps},
-        {"large", command_large},     {"once", command_once},   {"tally", command_tally}};
+    } commands[] = {{"run", command_run},     {"test", command_test},
+                    {"check", command_test},  {"explain", command_explain},
+                    {"sweep", command_sweep}, {"steps", command_steps},
+                    {"large", command_large}, {"fits", command_fits},
+                    {"once", command_once},   {"tally", command_tally}};
 
     read_arguments(count, arguments);
     const char *name = command_name();

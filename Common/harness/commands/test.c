@@ -108,6 +108,21 @@ int command_large(const Options *options) {
     return tallies[0].failed;
 }
 
+// For make try: whether this GPU and toolkit can take the learner's step at all.
+int command_fits(const Options *options) {
+    Options least = *options;
+    set_size_and_block(&least, "1", NULL);
+    Job job = job_from(&least);
+    job_open(&job, &least);
+    const Step *mine = job.step = &exercise.mine;
+    Text why = mine->missing  ? text("%s", mine->missing)
+               : mine->cannot ? mine->cannot(&job)
+                              : text("%s", "");
+    if (why.chars[0]) not_applicable("your step %s", why.chars);
+    job_close(&job);
+    return 0;
+}
+
 static void print_tally(const Step *step, const Tally *tally) {
     Status status = tally->failed ? FAIL : tally->passed ? PASS : SKIP;
     printf("%-*s %s  ", name_width(), step->name, status_word(status));

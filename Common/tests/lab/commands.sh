@@ -23,6 +23,18 @@ EX=reduction INPUT=a.png|reads no file
 EX=reduction SEED=x|SEED=x
 EX=reduction DEVICE=99|DEVICE=99
 EX=filter KEEP=101|from 0 to 100
+EX=reduction step=mine|step=mine: .*did you mean STEP=mine
+block=256|did you mean BLOCK=256
+EX=reduction BLOKC=256|did you mean BLOCK=256
+EX=reduction N=1000|did you mean SIZE=1000
+EX=blur radius=3|did you mean RADIUS=3
+EX=reduction RADIUS=3|RADIUS=3: reduction has no such variable
+EX=reduction CASE=sorted|reduction has no such variable
+EX=reduction WATCH=1|make run has no use for it; it goes with make try
+EX=reduction ARGS=1|FILE= names
+EX=reduction STEP=tuned BUG=terms-lost|STEP=mine
+FILE=README.md SIZE=5|it is for exercises
+EX=reduction CARD=h300 BACKEND=cpu ARCH=|no such card; it knows h100
 BACKEND=tpu|gpu and cpu
 FORMAT=xml|table and json
 ARCH=hopper|like sm_86
@@ -43,6 +55,19 @@ SIZE=size BLOCK=2048 STEP=none lab $first run BACKEND=cpu
 succeeds_with '1,048,576 pairs.*block 256'
 verdict 'the environment sets no variable'
 unset SIZE BLOCK STEP
+
+for format in json table; do
+    make -s -C $first run SIZE=10 BACKEND=cpu FORMAT=$format >/dev/full 2>"$scratch/err"
+    status=$?
+    fails_with 'could not be written'
+    verdict "a $format that cannot be written is an error"
+done
+
+printf '__global__ void k(volatile int *p) {\n while (*p != 7) {} }
+int main() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); return cudaDeviceSynchronize(); }' >"$scratch/endless.cu"
+lab . run BACKEND=cpu "FILE=$scratch/endless.cu" TIMEOUT=1
+fails_with 'endless.cu:2: error: block 0 of k is still in this loop after 1 s'
+verdict 'make run stops an endless kernel, and says where it is'
 
 lab . list
 succeeds_with '^chapter 10 +reduction +[a-z]'

@@ -131,7 +131,7 @@ const Exercise exercise = {
             {"large-only", DYNAMIC_STEP(bezier_large_only), .cannot = too_many_children},
             {"even-shares", .launcher = LAUNCHER(bezier_even_shares)},
         },
-    .mine = {MINE(bezier_mine, bezier_fire_and_forget), .cannot = too_many_children,
+    .mine = {DYNAMIC_MINE(bezier_mine, bezier_fire_and_forget), .cannot = too_many_children,
              .tested_sizes = {"2049"}},
     .budget = budget,
     .prepare = prepare,

@@ -120,7 +120,7 @@ const Exercise exercise = {
             {"pyramid", .launcher = LAUNCHER(quadtree_pyramid),
              .note = "finds the leaves without grouping their points, and counts every square"},
         },
-    .mine = {MINE(quadtree_mine, quadtree_recursive), .cannot = too_many_children},
+    .mine = {DYNAMIC_MINE(quadtree_mine, quadtree_recursive), .cannot = too_many_children},
     .budget = budget,
     .prepare = prepare,
     .reference = reference,

@@ -46,7 +46,7 @@ static void replays() {
     void *arguments[] = {&values, &amount};
     values++;
     EXPECT(cudaMemsetAsync(values, 0, sizeof(int), second), cudaSuccess);
-    EXPECT(cudaLaunchKernel(add, 1, 1, arguments, 0, second), cudaSuccess);
+    EXPECT(cudaLaunchKernel((const void *)add, 1, 1, arguments, 0, second), cudaSuccess);
     values--;
     amount.value = 100;
     wait_for(second, first);

@@ -47,7 +47,7 @@ static void test_launches(void) {
     EXPECT(left(), cudaSuccess);
     bounded<<<1, 65>>>();
     EXPECT(left(), cudaErrorInvalidValue);
-    EXPECT(cudaLaunchCooperativeKernel(nothing, 1 << 20, 1024, NULL),
+    EXPECT(cudaLaunchCooperativeKernel((const void *)nothing, 1 << 20, 1024, NULL),
            cudaErrorCooperativeLaunchTooLarge);
     EXPECT(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20),
            cudaErrorInvalidValue);

@@ -30,7 +30,7 @@ static void test_conversions(void) {
     int changed = 0;
     for (unsigned bits = 0; bits <= 0xffff; bits++) {
         float one = __half2float(__ushort_as_half(bits));
-        float other = __bfloat162float(__ushort_as_bfloat16(bits));
+        float other = __bfloat162float(__nv_bfloat16(__nv_bfloat16_raw{(unsigned short)bits}));
         changed += bits_of(__float2half(one)) != (isnan(one) ? 0x7fff : bits);
         changed += bits_of(__float2bfloat16(other)) != (isnan(other) ? 0x7fff : bits);
     }

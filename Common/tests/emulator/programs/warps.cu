@@ -17,7 +17,11 @@ __global__ void intrinsics(long long *out) {
     mine[6] = __any_sync(FULL, t == 40) + 2 * __all_sync(FULL, t < 40);
     mine[7] = __match_any_sync(FULL, t / 4);
     mine[8] = __match_all_sync(FULL, t / 32, &same) != 0 && same;
+#if __CUDA_ARCH__ >= 800
     mine[9] = __reduce_min_sync(FULL, 5 - t);
+#else
+    mine[9] = __shfl_sync(FULL, 5 - t, 31);
+#endif
     mine[10] = t % 2 ? __shfl_sync(0xaaaaaaaau, t, 1) : __shfl_sync(0x55555555u, t, 2);
     mine[11] = __syncthreads_count(t % 5 == 0);
     mine[12] = __syncthreads_and(t < 63) + 2 * __syncthreads_or(t == 63);

@@ -1,5 +1,6 @@
 // Tests of the image readers, run by `make run` in this folder. They work in a temporary folder.
 #define _XOPEN_SOURCE 700
+#include "damage_tests.h"
 #include "exif_tests.h"
 #include "formats/codec.h"
 #include "image_tests.h"
@@ -21,6 +22,8 @@ static const Test tests[] = {
     {"16-bit samples, alpha, palettes and top-down rows become RGB", conversions_to_rgb, true},
     {"missing, empty and foreign files are refused", foreign_inputs, false},
     {"cut files and false sizes are refused", incomplete_inputs, true},
+    {"stray bytes are passed over, and missing ones refused", stray_and_missing_bytes, true},
+    {"transparency is kept", transparency, true},
     {"a bad OUTPUT is refused before any work", bad_outputs, false},
     {"a file is replaced only by a complete one", replacing_a_file, true},
     {"the test picture does not repeat itself", test_picture, false},

@@ -145,6 +145,8 @@ static Text wrong_files(void) {
     static const char *const files[][2] = {
         {"", "file: it has no ATOM or HETATM line"},
         {IN_COLUMNS "  1.00 23.10           N\n", "file: this is a PDB file, which has no charges"},
+        {IN_COLUMNS "  1.00 23.10\n" IN_COLUMNS "  1.00  23.1\n" IN_COLUMNS "  0.50 20.00\n",
+         "file: this is a PDB file"},
         {IN_COLUMNS "  1.00  2.10           N\n", "file: this is a PDB file"},
         {IN_COLUMNS "  1.00123.10      1ABC 117\n", "file: this is a PDB file"},
         {IN_COLUMNS "  0.00  0.00\n", "file: this is a PDB file"},

@@ -3,7 +3,7 @@
 
 stand_ins=$scratch/stand-ins
 mkdir -p "$stand_ins"
-for tool in nvcc nvidia-smi lspci uname ncu probe program; do
+for tool in nvcc nvidia-smi lspci uname ncu compute-sanitizer probe program; do
     cp Common/tests/lab/stand-ins/tool.sh "$stand_ins/$tool" && chmod +x "$stand_ins/$tool"
 done
 ${CC:-cc} -ICommon/tests/lab/stand-ins Common/make/probe.c -o "$stand_ins/real-probe"
@@ -12,9 +12,9 @@ ${CC:-cc} -ICommon/tests/lab/stand-ins Common/make/probe.c -o "$stand_ins/real-p
 on_machine() {
     cat >"$stand_ins/machine" <<MACHINE
 ERROR=cudaSuccess DRIVER=13000 TOOLKIT=13000 GPU=86 TARGETS='100 120 75 80 86 89 90'
-KERNEL=6.8.0-generic COUNTERS=yes REFUSES='' KERNEL_ERROR=''
+KERNEL=6.8.0-generic COUNTERS=yes REFUSES='' KERNEL_ERROR='' SANITIZES=yes FUNCTIONAL=yes CHILDREN=''
 $1
 MACHINE
     shift
-    lab . "PATH=$stand_ins:$PATH" BACKEND= ARCH= NVCC=nvcc "$@"
+    lab . "PATH=$stand_ins:$PATH" BACKEND= ARCH= CARD= NVCC=nvcc "$@"
 }

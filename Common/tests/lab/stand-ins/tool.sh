@@ -12,9 +12,12 @@ compile() {
         echo 'host_config.h:132:2: error: #error -- unsupported GNU version! gcc versions later than 12 are not supported!' >&2
         exit 1
     fi
+    for word; do
+        case $word in *.cu) [ "$FUNCTIONAL" ] || ! grep -q '<functional>' "$word" || exit 1 ;; esac
+    done
     case $* in *probe.c*) built=probe ;; *) built=program ;; esac
     while [ "$1" != -o ]; do shift; done
-    printf '#!/bin/sh\nexec "%s" "$@"\n' "$folder/$built" >"$2" && chmod +x "$2"
+    printf '#!/bin/sh\nexec "%s" "$@" # %s\n' "$folder/$built" "$CHILDREN" >"$2" && chmod +x "$2"
 }
 
 profile() {
@@ -34,5 +37,6 @@ nvidia-smi:-L) [ "$DRIVER" -ne 0 ] && echo 'GPU 0: Stand-in GPU (UUID: GPU-0)' ;
 nvidia-smi:*) [ "$DRIVER" -ne 0 ] && echo 555.42 ;;
 lspci:*) [ -z "$GPU" ] || echo '01:00.0 VGA compatible controller: NVIDIA Corporation Stand-in' ;;
 uname:*) echo "$KERNEL" ;;
+compute-sanitizer:*) [ "$SANITIZES" ] ;;
 ncu:*) profile "$@" ;;
 esac
