@@ -54,11 +54,14 @@ def print_targets(ladders: list[Ladder], larger: dict[str, Ladder]) -> bool:
             figures = [figure(each, target.measure, row) for each in (target.least, value, odd)]
             measure = target.measure.replace("_", " ")
             verdict = "met" if met else "missed"
+            note = larger.get(ladder.title, absent).row("library").get("note")
+            if note and target.measure == "vs_library":
+                verdict += f"; `library`: {note}"
             lines.append([ladder.title, f"`{target.step}`", measure, *figures, verdict])
     print("## Targets\n")
     print("A figure for a size one larger in each dimension must keep four fifths of the first.\n")
     print_table(["exercise", "step", "measure", "at least", "measured", "one larger", ""], lines)
-    return all(line[-1] == "met" for line in lines)
+    return all(line[-1].startswith("met") for line in lines)
 
 
 def print_ladder(ladder: Ladder) -> None:

@@ -82,10 +82,6 @@ static void remark(const Job *job, Text *lines) {
     }
     append(lines, "%s differs from the sum in double by %.1e of its size (root mean square).\n",
            job->step->name, sqrt(errors / values));
-    if (hardware && job->emulated) {
-        append(lines, "That is float's rounding alone: the emulator computes __sinf and __cosf "
-                      "exactly.\n");
-    }
 }
 
 static Text budget(const Job *job, const Usage *usage) {
