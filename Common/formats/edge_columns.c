@@ -225,7 +225,7 @@ void vet_meaning(Lines lines, const Layout *layout, const EdgeList *graph) {
         for (int column = 2; column < row.count; column++) {
             if (!is_whole(row.words[column])) return;
         }
-        uint64_t width = 1ull << (row.count - 1);
+        uint64_t width = 1ull << (unsigned)row.count % 64;
         if (!(widths & width) && ++kinds == 2) other = lines;
         widths |= width;
     }

@@ -50,9 +50,8 @@ int list(void) {
 
 // Saved runs are the user's work, and stay.
 int clean(void) {
-    Words built = is_among_many()
-                      ? WORDS("")
-                      : files_like(rooted("build"), format("*/%s", *chosen_folders().items));
+    const char *own = format("*/%s", last_word(chosen_folders(), ""));
+    Words built = is_among_many() ? WORDS("") : files_like(rooted("build"), own);
     EACH_WORD (folder, built) {
         run(WORDS("find", rooted("build/%s", *folder), "!", "-name", "*.jsonl", "(", "!", "-type",
                   "d", "-o", "-empty", ")", "-delete"),

@@ -60,7 +60,7 @@ static Measured *read_launches(const char *csv, size_t *count) {
         for (int m = 0; m < METRIC_COUNT; m++) {
             if (!same(cell(*row, heading, "Metric Name"), METRICS[m].nvidia)) continue;
             const char *id = cell(*row, heading, "ID");
-            if (!*count || !same(launches[*count - 1].id, id)) {
+            if (!launches || !same(launches[*count - 1].id, id)) {
                 Measured launch = {id, cell(*row, heading, "Kernel Name"), 1, {0}};
                 for (int each = 0; each < METRIC_COUNT; each++) launch.values[each] = NAN;
                 *PUSH(launches, *count) = launch;

@@ -39,7 +39,8 @@ def runtime_blocks(runtime: ctypes.CDLL, row: Row) -> int:
     library, kernel, blocks = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_int(-1)
     folder = f"build/gpu-{row['arch']}/Exercises/*/Exercise??-{row['exercise']}"
     [built] = Path().glob(folder)
-    subprocess.run(["cuobjdump", "-xelf", "all", "driver"], cwd=built, capture_output=True, check=True)
+    extract = ["cuobjdump", "-xelf", "all", "driver"]
+    subprocess.run(extract, cwd=built, capture_output=True, check=True)
     for cubin in built.glob("*.cubin"):
         runtime.cudaLibraryLoadFromFile(
             ctypes.byref(library), bytes(cubin), None, None, 0, None, None, 0

@@ -84,15 +84,14 @@ static bool is_clang(const char *compiler) {
 }
 
 // The sanitizer only supplies the calls by which the checker sees what host code touches.
-static void add_checking_flags(const Options *options, Words *flags) {
+static void add_checking_flags(bool by_clang, Words *flags) {
     add_split(flags,
               "-DCUEMU_OBSERVED -Og -g2 -U_FORTIFY_SOURCE -fno-builtin-memcpy "
               "-fno-builtin-memmove -fno-builtin-memset -fsanitize=thread",
               " ");
     add_split(flags,
-              is_clang(options->cxx_compiler)
-                  ? "-Wno-unused-command-line-argument -mllvm -tsan-distinguish-volatile"
-                  : "-Wno-error --param tsan-distinguish-volatile=1",
+              by_clang ? "-Wno-unused-command-line-argument -mllvm -tsan-distinguish-volatile"
+                       : "-Wno-error --param tsan-distinguish-volatile=1",
               " ");
 }
 
@@ -102,7 +101,10 @@ static const char *host_flag_file(const Options *options, const char *source) {
     if (!is_plain_path(source))
         add_word(&flags, format("-iquote%.*s.", (int)(file_name(source) - source), source));
     add_host_flags(options, &flags);
-    if (is_checked(options)) add_checking_flags(options, &flags);
+    bool by_clang = is_clang(options->cxx_compiler);
+    // In nvcc's preprocessed text, it takes the headers' functions for the file's own.
+    if (by_clang) add_word(&flags, "-Wno-unused-function");
+    if (is_checked(options)) add_checking_flags(by_clang, &flags);
     const char *text = "";
     for (size_t i = 0; i < flags.count; i++) {
         if (ends_with(flags.items[i], "pedantic")) continue; // It would blame nvcc's own code.

@@ -25,7 +25,7 @@ colliding busiest_address_atomics 16
 colliding constant_replays 6
 CASES
 [ "$(grep -vc '^{.*}$' "$scratch/out")" -eq 0 ] && grep -q '"arch": "sm_86", "registers": [1-9]' "$scratch/out"
-verdict 'explain prints only JSON, with that GPU's registers'
+verdict "explain prints only JSON, with that GPU's registers"
 
 lab . explain EX=matvec NVCC=no-such-nvcc "OUTPUT=$scratch/warp.svg"
 succeeds_with '[0-9] registers a thread' &&

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC2016
+# shellcheck shell=sh disable=SC2034,SC2154,SC2016
 # make's commands and variables.
 
 first=Exercises/Chapter02/Exercise01-vector-multiply

@@ -85,7 +85,8 @@ const Exercise exercise = {
             {.name = "lambda", .launcher = LAUNCHER(fill_lambda)},
             {.name = "fast-sine",
              .launcher = LAUNCHER(fill_fast_sine),
-             .note = "NVIDIA bounds its error only up to pi; beyond, it is held to the hardware's method"},
+             .note = "NVIDIA bounds its error only up to pi; beyond, it is held to the hardware's "
+                     "method"},
             {.name = "managed",
              .launcher = LAUNCHER(fill_managed),
              .on_host = true,

@@ -16,6 +16,7 @@
 
 // A result may be in the same slot as an operand, but a lane reads only its own.
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // A gather may stay a loop.
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #elif __GNUC__ >= 8
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
