@@ -48,7 +48,7 @@ def check_links(site: dict[str, BuiltPage]) -> Iterator[str]:
 
 
 def written_pages() -> set[str]:
-    paths = [Path("README.md"), *Path("Blogs").rglob("*.md"), *Path("Exercises").rglob("*.md")]
+    paths = [*Path().glob("*.md"), *Path("Blogs").rglob("*.md"), *Path("Exercises").rglob("*.md")]
     return {path.with_suffix(".html").as_posix().replace("README.", "index.") for path in paths}
 
 

@@ -48,7 +48,7 @@ void lines_rewind(Lines *lines) {
 
 void lines_refuse(const Lines *lines, const char *format, ...) {
     FORMATTED(cause, format);
-    refuse("%s, line %zu: %s", lines->path, lines->number, cause.chars);
+    refuse("%s, line %zu: %s", lines->path, lines->number ? lines->number : 1, cause.chars);
 }
 
 static inline bool ends_line(char c) {

@@ -32,7 +32,9 @@ const char *fingerprint(const char *path) {
 }
 
 static const char *history(void) {
-    return exists(rooted(".progress")) ? read_text(rooted(".progress")) : "";
+    const char *path = rooted(".progress");
+    if (exists(path) && !fingerprint(path)) refuse("%s is not a file that can be read", path);
+    return exists(path) ? read_text(path) : "";
 }
 
 void note_event(const char *event, const char *folder, const char *file, const char *print) {

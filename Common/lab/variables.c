@@ -63,11 +63,20 @@ static const char *in_capitals(const char *name) {
     return capitals;
 }
 
+// Of several commands on one line, one is enough.
+static bool serves_a_goal(const char *goals) {
+    EACH_WORD (goal, split(setting("PMPP_GOALS", command_name()), " ")) {
+        if (!goals || is_among(*goal, goals)) return true;
+    }
+    return false;
+}
+
 static _Noreturn void refuse_unknown(const char *word, const char *whose, const char *own) {
     const char *name = in_capitals(before(word, "="));
     Words known = split(own, " ");
     const char *likely = NULL;
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
+        if (!serves_a_goal(VARIABLES[i].goals)) continue;
         ADD(&known, VARIABLES[i].name);
         if (is_among(name, VARIABLES[i].aliases)) likely = VARIABLES[i].name;
     }
@@ -82,14 +91,6 @@ static _Noreturn void refuse_unknown(const char *word, const char *whose, const 
     own = joined(split(own, " "), ", ");
     refuse("%s: %s has no such variable; %s%s%smake help lists the lab's", word, whose,
            *own ? "its own are " : "", own, *own ? ", and " : "");
-}
-
-// Of several commands on one line, one is enough.
-static bool serves_a_goal(const char *goals) {
-    EACH_WORD (goal, split(setting("PMPP_GOALS", command_name()), " ")) {
-        if (!goals || is_among(*goal, goals)) return true;
-    }
-    return false;
 }
 
 void vet_variables(void) {

@@ -4,7 +4,7 @@
 set -u
 cd "$(dirname "$0")/../.." || exit
 root=$PWD
-unset MAKEFLAGS MFLAGS MAKELEVEL
+unset MAKEFLAGS MFLAGS MAKELEVEL PMPP_GOALS
 # Suites put stand-ins in nvcc's place, which cuemu must not take for a reason to fetch another.
 export CUEMU_NVCC="${CUEMU_NVCC:-$(command -v nvcc)}"
 scratch=$(mktemp -d) || exit

@@ -16,6 +16,7 @@ CHINESE = {
     "Glossary": "术语表",
     "Editions": "版本对照",
     "Manual": "手册（英文）",
+    "Changelog": "更新记录（英文）",
 }
 
 
@@ -77,6 +78,7 @@ def outlines(root: Path) -> dict[str, list[Entry]]:
         Entry("Glossary", root / "Blogs/glossary.md"),
         Entry("Editions", root / "Blogs/editions.md"),
         manual(root),
+        Entry("Changelog", root / "CHANGELOG.md"),
     ]
     other_home = [Entry("中文", twins[home])] if home in twins else []
     return {

@@ -79,9 +79,9 @@ void potential_gather(const float4 *atoms, int n, Grid grid, float *potential, v
 
 // The constant cache is small. Warps that have drifted apart in a long list keep pushing each
 // other's atoms out of it, while the L1 cache holds the whole list, and also serves a warp in one
-// turn.
-__global__ void sum_through_cache(const float4 *__restrict__ atoms, int n, Grid grid,
-                                  float *potential) {
+// turn. Without the bound, sm_75's code has too many registers for a block of 1,024.
+__global__ void __launch_bounds__(1024)
+    sum_through_cache(const float4 *__restrict__ atoms, int n, Grid grid, float *potential) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     int row = i / grid.nx;
     int plane = row / grid.ny;
