@@ -26,22 +26,22 @@ const Architecture *find_architecture(const char *name) {
     refuse("ARCH=%s: the lab knows no such GPU; it knows%s", name, names.chars);
 }
 
-static const Card CARDS[] = {{"h100", "H100", 90, 132, 80, false},
-                             {"h200", "H200", 90, 132, 140, false},
-                             {"a100", "A100", 80, 108, 40, false},
-                             {"t4", "T4", 75, 40, 15, false},
-                             {"rtx3060", "RTX 3060", 86, 28, 12, false},
-                             {"rtx4090", "RTX 4090", 89, 128, 24, false},
-                             {"gtx1650-wsl", "GTX 1650 under WSL2", 75, 14, 4, true}};
+static const Card CARDS[] = {{"h100", "H100", 90, 132, 80, true, false},
+                             {"h200", "H200", 90, 132, 140, true, false},
+                             {"a100", "A100", 80, 108, 40, false, false},
+                             {"t4", "T4", 75, 40, 15, false, false},
+                             {"rtx3060", "RTX 3060", 86, 28, 12, false, false},
+                             {"rtx4090", "RTX 4090", 89, 128, 24, false, false},
+                             {"gtx1650-wsl", "GTX 1650 under WSL2", 75, 14, 4, false, true}};
 
 Card find_card(const char *name) {
-    if (starts_with(name, "sm_"))
-        return (Card){name, name, find_architecture(name)->number, 132, 80, false};
+    int architecture = starts_with(name, "sm_") ? find_architecture(name)->number : 0;
     Text names = {""};
     for (size_t i = 0; i < COUNT_OF(CARDS); i++) {
-        if (same(CARDS[i].name, name)) return CARDS[i];
+        if (same(CARDS[i].name, name) || CARDS[i].architecture == architecture) return CARDS[i];
         append(&names, " %s", CARDS[i].name);
     }
+    if (architecture) return (Card){name, name, architecture, 132, 80, false, false};
     refuse("CARD=%s: the lab knows no such card; it knows%s", name, names.chars);
 }
 

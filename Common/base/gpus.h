@@ -17,10 +17,11 @@ const Architecture *find_architecture(const char *name);
 typedef struct Card {
     const char *name, *title;
     int architecture, sms, gibibytes;
+    bool is_checked;               // Its figures were compared with the hardware.
     bool lacks_concurrent_managed; // As on Windows and WSL2.
 } Card;
 
-// By its name, such as t4, or by an architecture alone, such as sm_86. Any other is refused.
+// By its name, such as t4, or the first of an architecture, such as sm_86. Any other is refused.
 Card find_card(const char *name);
 // The one that the environment's CUEMU_CARD names; else an H100.
 const Card *emulated_card(void);

@@ -25,7 +25,7 @@ record = $(shell mkdir -p $(dir $1) && text=$(call quote,$($2)) && \
 
 cuemu_objects = $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(wildcard $(1:%=$(EMULATOR)/%/*.c)))
 CUEMU_BASE := $(patsubst Common/%.c,$(CUEMU_OBJECTS)/%.o,$(patsubst %,Common/base/%.c,arrays gpus json text words))
-CUEMU_ENGINE := $(call cuemu_objects,machine/vectors machine/ops machine ptx runtime) $(CUEMU_BASE)
+CUEMU_ENGINE := $(call cuemu_objects,machine/vectors machine/ops machine ptx runtime tools/predict) $(CUEMU_BASE)
 
 .PHONY: cuemu cuemu-plain cuemu-check cuemu-count FORCE
 cuemu: cuemu-plain cuemu-check cuemu-count $(CUEMU_STAND_INS)
@@ -41,10 +41,11 @@ $(CUEMU_TOOLKIT): $(CUEMU_PREFIX)/bin/cuemu FORCE
 	  mkdir -p $(dir $(CUDA_HEADERS)) && ln -sfn "$$(printf '%s\n' "$$text" | tail -n 1)" $(CUDA_HEADERS) && \
 	  printf '%s\n' "$$text" >$@
 
-# Each library is one object, of which a program sees only CUDA's names and cuemu's public ones.
+# Each library is one object beside timed.o, of which a program sees only CUDA's names and cuemu's public ones.
 $(CUEMU_LIBRARY): $(CUEMU_OBJECTS)/plain.o
 $(CUEMU_PREFIX)/lib/libcuemu-check.a: $(CUEMU_OBJECTS)/check.o
 $(CUEMU_PREFIX)/lib/libcuemu-count.a: $(CUEMU_OBJECTS)/count.o
+$(CUEMU_LIBRARY) $(patsubst %,$(CUEMU_PREFIX)/lib/libcuemu-%.a,check count): $(call cuemu_objects,tools)
 $(CUEMU_OBJECTS)/check.o: $(call cuemu_objects,tools/check tools/check/wording)
 $(CUEMU_OBJECTS)/count.o: $(call cuemu_objects,tools/count)
 $(addprefix $(CUEMU_OBJECTS)/,plain.o check.o count.o): $(CUEMU_ENGINE) $(EMULATOR)/exports.txt
@@ -55,7 +56,7 @@ $(addprefix $(CUEMU_OBJECTS)/,plain.o check.o count.o): $(CUEMU_ENGINE) $(EMULAT
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools/* tools/*/*)
+CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools tools/* tools/*/*)
 $(CUEMU_WITH_HEADERS): | $(CUEMU_TOOLKIT)
 $(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem $(CUDA_HEADERS)
 $(call cuemu_objects,machine/vectors): private PART_FLAGS := -O3 -fno-trapping-math

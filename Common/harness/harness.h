@@ -72,6 +72,7 @@ typedef struct Step {
     // Optional. Further sizes for `make test` and `make check`, where its tiles outgrow the usual
     // ones or only some sizes take its fast path.
     const char *tested_sizes[MAX_TESTED_SIZES];
+    const char *unpredicted; // Optional. Why the emulator's prediction would not hold for a GPU.
     bool bulk_stores; // On some GPUs, the copy engine writes its outputs.
     StepKind kind;
     const char *function_name, *answer_name; // As MINE was given them.
@@ -174,6 +175,9 @@ typedef struct Fact {
     double value;
 } Fact;
 
+// Whether a step's time is predicted: for the job as it runs, or later for the GPU's size.
+typedef enum Foresight { UNPREDICTED, AS_IT_RUNS, REHEARSED } Foresight;
+
 // One instance of the problem.
 struct Job {
     size_t size[MAX_DIMENSIONS];
@@ -182,6 +186,8 @@ struct Job {
     Random random;
     bool emulated;
     bool exact; // Under a checker, buffers have no guard zones or poison, which would hide faults.
+    bool is_hollow; // It is only predicted, and no input's values matter: `prepare` may leave them.
+    Foresight foresight;
     const Step *step; // The one that is running or being checked.
 
     // Set by `prepare`.

@@ -15,13 +15,13 @@ Words driver_command(Backend backend, const char *driver, const char *goal) {
 }
 
 // The profiler takes one step at a time.
-static int profile_steps(Backend backend, const char *driver, const char *folder) {
+static int profile_steps(Backend backend, const char *driver, const char *folder, Words more) {
     begin_stage("steps", 0);
-    int status = run(driver_command(backend, driver, "steps"), NULL, NULL);
+    int status = run(both(driver_command(backend, driver, "steps"), more), NULL, NULL);
     Words steps = records_of("steps", "step", "name");
     size_t skipped = 0;
     for (size_t i = 0; i < steps.count && status == 0; i++) {
-        Words command = driver_command(backend, driver, "once");
+        Words command = both(driver_command(backend, driver, "once"), more);
         ADD(&command, format("STEP=%s", steps.items[i]), "AMONG_MANY=yes");
         int own = profile(command, topic_of(folder), steps.items[i]);
         skipped += own == EXIT_NOT_APPLICABLE;
@@ -30,9 +30,9 @@ static int profile_steps(Backend backend, const char *driver, const char *folder
     return skipped && skipped == steps.count ? EXIT_NOT_APPLICABLE : status;
 }
 
-static int run_driver(Backend backend, const char *driver, const char *folder) {
-    if (goal_is("profile")) return profile_steps(backend, driver, folder);
-    Words command = driver_command(backend, driver, command_name());
+static int run_driver(Backend backend, const char *driver, const char *folder, Words more) {
+    if (goal_is("profile")) return profile_steps(backend, driver, folder, more);
+    Words command = both(driver_command(backend, driver, command_name()), more);
     return goal_is("check") && !backend.why_emulated ? check_on_gpu(backend, command)
                                                      : run_watched(command, NULL);
 }
@@ -48,19 +48,41 @@ static const char *build_mine(Backend backend, const Mine *mine) {
 }
 
 // Right results may be luck, so make test hands the learner's step to the checker as well.
-static int run_mine(Backend backend) {
-    Mine mine = choose_mine();
-    if (!exists(mine.path))
-        refuse("there is no %s yet; make try %s starts one", mine.name,
-               task_of(mine.folder, mine.name));
+static int run_mine(Backend backend, const char *step, Words more) {
+    Mine mine = choose_mine(step);
     const char *driver = build_mine(backend, &mine);
-    int status = goal_is("all") ? 0 : run_driver(backend, driver, mine.folder);
+    ADD(&more, "STEP=", format("OWN_NAME=%s", step));
+    int status = goal_is("all") ? 0 : run_driver(backend, driver, mine.folder, more);
     if (status != 0 || !goal_is("test")) return status;
     Backend checker = {.why_emulated = "only it has the checker", .tool = "check"};
-    Words command = driver_command(checker, build_mine(checker, &mine), "check");
+    Words command = both(driver_command(checker, build_mine(checker, &mine), "check"), more);
     ADD(&command, "DEVICE=", "FORMAT=");
     status = run_watched(command, wants_json() ? STDERR : NULL);
     return records_of("run", "lack", "what").count ? 0 : status;
+}
+
+// Each of the learner's files has a driver of its own. In a table, the last prints the rows of all.
+static int run_own_steps(Backend backend, Words own, Words books) {
+    EACH_WORD (step, own) {
+        Mine mine = choose_mine(*step);
+        if (exists(mine.path)) continue;
+        if (!same(*step, "mine")) refuse("STEP=%s: there is no %s; a copy of mine.cu makes one", *step, mine.path);
+        refuse("there is no %s yet; make try %s starts one", mine.name, task_of(mine.folder, mine.name));
+    }
+    if (argument("OUTPUT") && own.count + (books.count > 0) > 1)
+        refuse("OUTPUT=%s: give one step to write it", argument("OUTPUT"));
+    bool has_table = goal_is("run") && !wants_json();
+    const char *rows = has_table ? format("ROWS=%s", temporary_file(".rows", "")) : NULL;
+    const char *folder = *chosen_folders().items;
+    int status = 0;
+    if (books.count) build(backend, "drivers", WORDS(folder));
+    if (books.count && !goal_is("all")) {
+        status = run_driver(backend, rooted("build/%s/%s/driver", variant_of(backend), folder), folder,
+                            WORDS(format("STEP=%s", joined(books, ",")), rows, rows ? "MORE_ROWS=yes" : NULL));
+    }
+    for (size_t i = 0; i < own.count && status <= 1; i++)
+        status |= run_mine(backend, own.items[i], WORDS(rows, rows && i + 1 < own.count ? "MORE_ROWS=yes" : NULL));
+    return status;
 }
 
 static int test_the_lab(Backend backend) {
@@ -95,7 +117,7 @@ static int run_each(Backend backend, Words folders) {
         const char *driver = rooted("build/%s/%s/driver", variant_of(backend), folder);
         begin_stage("run", 0);
         int status = is_built || try_to_build(backend, "drivers", WORDS(folder))
-                         ? run_driver(backend, driver, folder)
+                         ? run_driver(backend, driver, folder, (Words){0})
                          : 1;
         if (!is_among_many()) return status;
         // A refusal before any job is about the variables. A later one is about this job alone.
@@ -119,7 +141,11 @@ int run_exercises(void) {
     Backend backend = choose_backend();
     if (goal_is("profile")) need_profiler(backend);
     vet_own_variables(backend, folders);
-    if (same(argument("STEP"), "mine") || argument("BUG")) return run_mine(backend);
+    Words own = {0};
+    Words books = {0};
+    EACH_WORD (step, split(argument_or("STEP", argument("BUG") ? "mine" : ""), ", "))
+        ADD(is_own_step(*step) ? &own : &books, *step);
+    if (own.count) return run_own_steps(backend, own, books);
     if (!goal_is("all")) return run_each(backend, folders);
     build(backend, "drivers", folders);
     say("Built in build/%s%s. Next: make run", variant_of(backend),

@@ -118,7 +118,9 @@ typedef struct Mine {
     const char *path;          // From the working folder.
 } Mine;
 
-Mine choose_mine(void);
+// `mine` is mine.cu, or BUG's file; `mine-old` is mine-old.cu.
+bool is_own_step(const char *step);
+Mine choose_mine(const char *step);
 Words bugs_of(const char *folder);
 // These need the target `practice` built. No step of the book is linked.
 bool compile_mine(Backend backend, const Mine *mine, const char *object, const char *log);

@@ -7,12 +7,17 @@ Words bugs_of(const char *folder) {
     return bugs;
 }
 
-Mine choose_mine(void) {
+bool is_own_step(const char *step) {
+    return same(step, "mine") || starts_with(step, "mine-");
+}
+
+Mine choose_mine(const char *step) {
     if (is_among_many()) {
         refuse("make %s is for one exercise; name it with EX=%s", command_name(),
                next_task() ? format(". Your next is: %s", next_task()) : "");
     }
-    Mine mine = {*chosen_folders().items, "mine.cu", "starter.cu", NULL};
+    if (strchr(step, '/')) refuse("STEP=%s: your files are in the exercise's folder, named mine-NAME.cu", step);
+    Mine mine = {*chosen_folders().items, format("%s.cu", step), "starter.cu", NULL};
     const char *topic = topic_of(mine.folder);
     if (!exists(rooted("%s/starter.cu", mine.folder))) refuse("%s has no kernel to write", topic);
     if (argument("BUG")) {

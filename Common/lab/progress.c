@@ -119,7 +119,7 @@ int progress(void) {
 // An exercise's hints stand in its README, each in a <details> whose summary is "Hint N". That of
 // a bug is the third column of spoilers.tsv.
 int hint(void) {
-    Mine mine = choose_mine();
+    Mine mine = choose_mine("mine");
     if (argument("BUG")) {
         EACH_WORD (row, split(read_text(rooted("%s/bugs/spoilers.tsv", mine.folder)), "\r\n")) {
             if (same(before(*row, "\t"), after(mine.name, "mine-", ".")))

@@ -271,7 +271,7 @@ static void hand_out(const Mine *mine) {
 int try(void) {
     if (argument("FILE") || argument("INPUT") || argument("OUTPUT"))
         refuse("make try takes no FILE, INPUT or OUTPUT; make run STEP=mine takes the last two");
-    Attempt attempt = {choose_mine(), .out = wants_json() ? stderr : stdout, .is_counted = true};
+    Attempt attempt = {choose_mine("mine"), .out = wants_json() ? stderr : stdout, .is_counted = true};
     Words narrowing = {0};
     EACH_WORD (word, typed_variables()) {
         if (!is_among(before(*word, "="), HARMLESS) && !ends_with(*word, "="))

@@ -26,6 +26,31 @@ void cuemu_label(const void *pointer, const char *name, const char *file, int li
 // Tells the checker of a read by host code that it does not watch: C files and libraries.
 void cuemu_host_reads(const void *start, size_t bytes);
 
+// cudaEventElapsedTime gives predicted times, unless the program defines this.
+extern const int cuemu_keeps_own_times;
+
+typedef struct CuemuPrediction {
+    double ms;         // NaN if there is no sound prediction.
+    const char *bound; // What bounds it, or else why there is none.
+    int needs_data;    // Of a rehearsal: its inputs' values will matter.
+} CuemuPrediction;
+
+// Predicts the time of the work between the two calls, from a cold cache. A kernel's first launch
+// must not come before the first call.
+//
+// With a `growth` of 0 the work runs as usual. If it is given the name of a `rehearsal`, it gets no
+// time yet. With that name and a `growth`, it is the same work on a problem so many times as large,
+// and only some blocks run, so its results are wrong.
+void cuemu_begin_step(const void *rehearsal, double growth);
+CuemuPrediction cuemu_end_step(void);
+
+// The emulated card's bytes, FP32 operations and inverse roots a second.
+typedef struct CuemuCeilings {
+    double bytes, flops, roots;
+} CuemuCeilings;
+
+CuemuCeilings cuemu_ceilings(void);
+
 #ifdef __cplusplus
 }
 #endif

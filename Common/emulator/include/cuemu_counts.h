@@ -57,6 +57,7 @@ typedef struct CuemuLineCounts {
     int line;
     CuemuCounters counters;
     CuemuSample worst;
+    double ms, barrier_ms; // Its part of the predicted time, and of that the wait at barriers.
 } CuemuLineCounts;
 
 typedef struct CuemuLaunchCounts {
@@ -68,5 +69,8 @@ typedef struct CuemuLaunchCounts {
     uint64_t barriers;              // Summed over the blocks.
     uint64_t distinct_bytes;        // Those of global memory that are read, plus those written.
     uint64_t longest_warp;          // The instructions of the warp that has run the most.
+    double predicted_ms;            // NaN if there is no sound prediction.
+    char bound[96];                 // What bounds it, or else why there is none.
+    char full_card_bound[32];       // The same for the run that the lines' times are from.
     uint64_t line_count;
 } CuemuLaunchCounts;

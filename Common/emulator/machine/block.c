@@ -100,7 +100,8 @@ void start_block(Block *block, uint64_t number) {
     block->number = number;
     block->live = block->ready = ALL_LANES >> (WARP - block->warp_count);
     block->has_waited = false;
-    block->calls = block->observed = NULL;
+    block->is_watched = true;
+    block->calls = block->observed = block->sampled = NULL;
     memset(block->barriers, 0, sizeof block->barriers);
     fill_broadcasts(block, false);
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {

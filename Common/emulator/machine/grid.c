@@ -81,8 +81,9 @@ static void adjust_claim(Worker *worker, const Block *block) {
 
 // Blocks are taken in order, so the earliest unfinished one has started or is its worker's next.
 static Block *next_block(Worker *worker) {
-    if (worker->next == worker->end && !claim_blocks(worker)) return NULL;
-    uint64_t number = worker->next++;
+    bool is_named = machine_observer.next_block;
+    if (!is_named && worker->next == worker->end && !claim_blocks(worker)) return NULL;
+    uint64_t number = is_named ? machine_observer.next_block(worker->grid) : worker->next++;
     if (number >= worker->grid->blocks) return NULL;
     Block *block = worker->spare;
     if (!block) {
@@ -186,7 +187,7 @@ void run_grid(Grid *grid) {
     // A tool should see the same each time. In a small grid that holds even if its blocks race.
     bool must_repeat = machine_is_observed && (grid->program->depends_on_order ||
                                                grid->blocks <= SMALL_GRID_THREADS / grid->threads);
-    if (workers == 1 || grid->blocks == 1 || must_repeat) {
+    if (workers == 1 || grid->blocks == 1 || must_repeat || machine_observer.next_block) {
         work_on(grid, 0);
         return;
     }

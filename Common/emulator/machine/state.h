@@ -169,6 +169,7 @@ typedef struct Block {
     unsigned worker, warp_count;
     uint32_t live, ready, spinning; // A bit for each warp.
     bool has_waited;
+    bool is_watched; // A tool may clear it in block_runs, to be spared stretches and accesses.
     char *shared, *broadcasts;
     uint32_t shared_bytes, stack_bytes;
     Barrier barriers[BARRIERS];
@@ -177,7 +178,7 @@ typedef struct Block {
     jmp_buf *escape;
     struct Block *next;
     void *calls;    // The services' own; null at its start.
-    void *observed; // The same for a tool.
+    void *observed, *sampled; // The same for a tool, and for one that looks at only some blocks.
 } Block;
 
 static inline unsigned rank_in_block(const Warp *warp, unsigned lane) {

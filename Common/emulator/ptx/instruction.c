@@ -118,6 +118,8 @@ void parse_instruction(Body *body, Token name, Operand guard) {
     Parser *parser = body->parser;
     Instruction *instruction = NEW(Instruction);
     *instruction = (Instruction){.name = text_of(name), .guard = guard, .source = body->source};
+    while (parser->counted < name.start) parser->line_ends += *parser->counted++ == '\n';
+    instruction->text_line = parser->line_ends + 1;
     for (; parser->token.length && *parser->token.start == '.'; advance(parser))
         instruction->name = format("%s%s", instruction->name, text_of(parser->token));
     jmp_buf on_error;

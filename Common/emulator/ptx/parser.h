@@ -29,6 +29,8 @@ typedef struct Section {
 typedef struct Parser {
     const char *text, *at, *end;
     Token token;
+    const char *counted; // The line ends before this place are counted.
+    int line_ends;
     jmp_buf *on_error;
     Module *module;
     Table symbols; // The module's Operands, by name.

@@ -117,6 +117,7 @@ typedef struct Instruction {
     unsigned operand_count, result_count; // The results come first.
     unsigned groups[MAX_GROUPS], group_count;
     const Source *source;
+    int text_line;      // In the PTX; 0 for one that was added.
     bool is_unreadable; // It has a form that the parser does not know, and no operands.
     bool stays_rolled;  // It is the first of a loop that is not to be unrolled.
     bool starts_block, in_loop;
@@ -150,6 +151,7 @@ typedef struct Module {
     Function **functions;
     size_t function_count;
     bool is_debug;
+    const void *container; // The runtime's: where the text came from.
     const char *error; // Why the text could not be read, or null.
 } Module;
 

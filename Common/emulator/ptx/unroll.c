@@ -91,6 +91,7 @@ static void add_test(Function *function, Function *output, const Loop *loop, uin
     Instruction *branch = add_copy(output, back);
     branch->guard = ends;
     branch->operands[0].index = otherwise;
+    for (Instruction *added = branch + 1 - TEST_LENGTH; added <= branch; added++) added->text_line = 0;
 }
 
 static void add_turns(const Function *function, Function *output, const Loop *loop, int turns,
@@ -112,7 +113,9 @@ static void unroll(Function *function, const Loop *loop) {
         if (i == loop->head) {
             add_test(function, &output, loop, 4, i + TEST_LENGTH + 4 * loop->length + 1);
             add_turns(function, &output, loop, 4, last + added + 1);
-            add_copy(&output, &function->code[last])->guard = (Operand){0};
+            Instruction *again = add_copy(&output, &function->code[last]);
+            again->guard = (Operand){0};
+            again->text_line = 0;
             add_test(function, &output, loop, 2, i + added);
             add_turns(function, &output, loop, 2, last + added + 1);
         }

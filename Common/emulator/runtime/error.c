@@ -16,6 +16,7 @@ bool owns_managed;
 
 cudaError_t enter_runtime(void) {
     if (depth++ == 0) pthread_mutex_lock(&lock);
+    if (depth == 1) OBSERVE(host_runs, false);
     if (depth == 1 && owns_managed) withhold_managed(false);
     return sticky_fault;
 }
@@ -23,6 +24,7 @@ cudaError_t enter_runtime(void) {
 void leave_runtime(const cudaError_t *entered) {
     (void)entered;
     if (depth == 1 && owns_managed) withhold_managed(true);
+    if (depth == 1) OBSERVE(host_runs, true);
     if (--depth == 0) pthread_mutex_unlock(&lock);
 }
 

@@ -25,7 +25,11 @@ typedef struct RuntimeObserver {
     void (*host_waits_for_stream)(cudaStream_t stream);
     void (*host_waits_for_event)(cudaEvent_t event);
     void (*event_recorded)(cudaEvent_t event, cudaStream_t stream);
-    void (*event_timed)(cudaEvent_t event);
+    void (*event_timed)(cudaEvent_t event), (*time_given)(cudaEvent_t event);
+    // The nanoseconds that an event gets, in place of the host's clock.
+    long long (*stream_time)(cudaStream_t stream);
+    // As a call returns to the program, and as the next one starts.
+    void (*host_runs)(bool begins);
     void (*stream_waits_for_event)(cudaStream_t stream, cudaEvent_t event);
     void (*host_function)(cudaStream_t stream, bool begins);
     // Before cudaFreeAsync releases the memory.

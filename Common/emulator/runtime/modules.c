@@ -78,12 +78,14 @@ void __cudaRegisterManagedVar(void **handle, void **pointer, char *device, const
     add_symbol((Binary *)handle, (Symbol){.name = name, .managed = pointer});
 }
 
-static void add_module(Binary *binary, Image text) {
+static void add_module(Binary *binary, const void *fatbin) {
+    Image text = find_image(fatbin, PTX_IMAGE);
     if (!text.start) return; // The toolkit's own device runtime, whose place the services take.
     Module *module = parse_module(text.start, text.bytes);
     if (module->error)
         stop_program("cuemu: error: the emulator cannot read this program's PTX, at %s",
                      module->error);
+    module->container = fatbin;
     *PUSH(binary->modules, binary->module_count) = module;
 }
 
@@ -141,8 +143,8 @@ static void load(Binary *binary) {
     const __fatBinC_Wrapper_t *wrapper = binary->wrapper;
     const void *const *parts =
         wrapper->version == FATBINC_LINK_VERSION ? wrapper->filename_or_fatbins : NULL;
-    if (!parts) add_module(binary, find_image(wrapper->data, PTX_IMAGE));
-    for (; parts && *parts; parts++) add_module(binary, find_image(*parts, PTX_IMAGE));
+    if (!parts) add_module(binary, wrapper->data);
+    for (; parts && *parts; parts++) add_module(binary, *parts);
     if (binary->module_count == 0)
         stop_program(
             "cuemu: error: some device code has no plain PTX; compile every .cu file with cuemu");

@@ -195,7 +195,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     if (captures_record(stream, event, &error)) return error;
     OBSERVE(event_recorded, event, stream);
     event->recorded = true;
-    event->nanoseconds = nanoseconds();
+    event->nanoseconds =
+        runtime_observer.stream_time ? runtime_observer.stream_time(stream) : nanoseconds();
     return cudaSuccess;
 }
 
@@ -218,7 +219,8 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
     return cudaEventSynchronize(event);
 }
 
-cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
+// tools/timed.c makes cudaEventElapsedTime of it.
+cudaError_t cuemu_elapsed_time(float *ms, cudaEvent_t start, cudaEvent_t stop) {
     API_CALL;
     if (!ms) return outcome(cudaErrorInvalidValue);
     if (!is_event(start) || !is_event(stop)) return outcome(cudaErrorInvalidResourceHandle);
@@ -228,6 +230,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop)
         return outcome(cudaErrorInvalidResourceHandle);
     }
     OBSERVE(event_timed, stop);
+    OBSERVE(time_given, stop);
     *ms = (float)((double)(stop->nanoseconds - start->nanoseconds) * 1e-6);
     return cudaSuccess;
 }

@@ -11,6 +11,7 @@ static void present(const Job *job, const Options *options, const Result *result
             json_result(job, options, result);
             json_number("job_bytes", job->bytes);
             json_number("job_flops", job->flops);
+            if (!isnan(kernel->counts.predicted_ms)) json_string("predicted_size", size_text(job->size).chars);
         }
         show_kernel(kernel);
     }
@@ -20,6 +21,7 @@ int command_explain(const Options *options) {
     if (options->output) vet_svg_file(options->output);
     Job job = job_from(options);
     job_open(&job, options);
+    job.foresight = AS_IT_RUNS;
     if (!options->json) {
         printf("%s: %s · counted on the emulator · block %s\n", exercise.topic, job.title.chars,
                block_text(job.block).chars);

@@ -17,10 +17,11 @@ int command_steps(const Options *options) {
 
 // No kernel runs but the step's own.
 int command_once(const Options *options) {
-    if (!options->only_step) refuse("once needs a STEP");
+    const Step *step = all_steps();
+    while (!step_is_chosen(options, step)) step++;
     Job job = job_from(options);
     job_open(&job, options);
-    Result result = try_step(&job, options->only_step, CHECK_ONCE);
+    Result result = try_step(&job, step, CHECK_ONCE);
     if (result.status == FAIL) print_failure(&job, options, &result, "run");
     job_close(&job);
     if (result.status == SKIP) not_applicable("%s: %s", result.step->name, result.reason.chars);

@@ -13,7 +13,7 @@ static bool climb(Job *job, const Options *options, Ladder *ladder) {
     for (const Step *step = all_steps(); step < all_steps() + step_count(); step++) {
         if (!step_is_chosen(options, step)) continue;
         Result *result = &ladder->results[ladder->count++];
-        *result = try_step(job, step, CHECK_AND_TIME);
+        *result = try_step(job, step, IS_EMULATED && !options->json ? CHECK_TWICE : CHECK_AND_TIME);
         passed &= result->status != FAIL;
         if (result->status != PASS) continue;
         if (exercise.remark) exercise.remark(job, &ladder->remarks);
@@ -56,15 +56,20 @@ static int run_job(const Options *options) {
     ladder = (Ladder){.ceiling = NAN, .best_with_copies_ms = NAN};
     Job job = job_from(options);
     ladder.cpu_ms = job_open(&job, options);
-    if (!options->json) print_header(&job, options);
+    bool leaves_rows = argument("MORE_ROWS");
+    if (!options->json && !leaves_rows) print_header(&job, options);
     if (!IS_EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
+    job.foresight = foresight_for(options);
     bool passed = climb(&job, options, &ladder);
+    predict_steps(&job, options, &ladder);
+    job.foresight = UNPREDICTED;
     if (!IS_EMULATED && ladder.best && !device_is_lost()) {
         ladder.best_with_copies_ms = ladder.best->ms + time_copies(&job, ladder.best->step);
     }
 
     if (options->json) print_json(&job, options, &ladder);
-    if (!options->json) print_table(&job, &ladder);
+    if (leaves_rows) leave_rows(&job, &ladder);
+    if (!options->json && !leaves_rows) print_table(&job, &ladder);
     for (const Result *result = ladder.results; result < ladder.results + ladder.count; result++) {
         if (result->status == FAIL) print_failure(&job, options, result, "run");
     }
@@ -88,7 +93,7 @@ int command_run(const Options *options) {
     Options one = *options;
     int status = 0;
     for (int i = 0; i < choice_count(&exercise.parameters[index]) && !device_is_lost(); i++) {
-        if (i > 0 && !options->json) putchar('\n');
+        if (i > 0 && !options->json && !argument("MORE_ROWS")) putchar('\n');
         one.parameters[index] = i;
         status |= run_job(&one);
     }

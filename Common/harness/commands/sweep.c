@@ -9,6 +9,7 @@ typedef struct Setting {
 
 static Setting settings[MAX_SETTINGS];
 static Point points[MAX_STEPS][MAX_SETTINGS];
+static Text predicted_title;
 
 static int list_settings(const Options *options) {
     const List *sizes = &options->sizes;
@@ -79,16 +80,22 @@ static Text measure(int setting, double ceiling) {
     const Options *options = &settings[setting].options;
     Job job = job_from(options);
     ladder = (Ladder){.cpu_ms = job_open(&job, options), .ceiling = ceiling};
+    job.foresight = foresight_for(options);
     for (const Step *step = all_steps(); step < all_steps() + step_count(); step++) {
         if (!step_is_chosen(options, step)) continue;
-        Point *point = &points[step - all_steps()][setting];
-        point->label = settings[setting].label;
-        point->result = try_step(&job, step, IS_EMULATED ? CHECK_ONCE : CHECK_AND_TIME);
-        point->rate = rate_at(&job, point->result.ms);
-        if (IS_EMULATED) add_counts(point, &job);
-        if (point->result.status == FAIL) print_failure(&job, options, &point->result, "run");
-        ladder.results[ladder.count++] = point->result;
+        Result *result = &ladder.results[ladder.count++];
+        *result = try_step(&job, step, IS_EMULATED ? CHECK_ONCE : CHECK_AND_TIME);
+        if (IS_EMULATED) add_counts(&points[step - all_steps()][setting], &job);
+        if (result->status == FAIL) print_failure(&job, options, result, "run");
     }
+    predict_steps(&job, options, &ladder);
+    for (const Result *result = ladder.results; result < ladder.results + ladder.count; result++) {
+        Point *point = &points[result->step - all_steps()][setting];
+        point->label = settings[setting].label;
+        point->result = *result;
+        point->rate = IS_EMULATED ? rate_at(&ladder.predicted_job, result->predicted.ms) : rate_at(&job, result->ms);
+    }
+    if (IS_EMULATED) predicted_title = ladder.predicted_job.title;
     if (options->json) print_objects(&job, options, &ladder, setting);
     job_close(&job);
     return job.title;
@@ -120,7 +127,7 @@ int command_sweep(const Options *options) {
         printf("%s: %s · %s\n", exercise.topic, by_size ? "a sweep over sizes" : title.chars,
                describe_backend(options->device.chars).chars);
         if (IS_EMULATED)
-            printf("Counts, not times. Occupancy is for %s.\n", describe_architecture().chars);
+            printf("%s, not measured%s%s\nOccupancy is for %s.\n", predicted_for().chars, by_size ? "." : ": ", by_size ? "" : predicted_title.chars, describe_architecture().chars);
     }
     int statuses[3] = {0};
     const Result *skipped = NULL;

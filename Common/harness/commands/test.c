@@ -80,7 +80,7 @@ static void test_block(const Options *options, BlockShape block, int turn) {
 static void test_own_sizes(const Options *options, const Step *step) {
     if (options->typed_size || options->input || !step_is_chosen(options, step)) return;
     Options own = *options;
-    own.only_step = step;
+    own.chosen_steps = 1u << (step - all_steps());
     for (int i = 0; i < MAX_TESTED_SIZES && step->tested_sizes[i] && !is_over(); i++) {
         set_size_and_block(&own, step->tested_sizes[i], NULL);
         Job job = job_from(&own);

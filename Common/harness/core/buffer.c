@@ -16,6 +16,7 @@ static uint16_t cut_to_bfloat16(float value) {
 }
 
 void fill_uniform(Buffer *buffer, Random *random, float low, float high) {
+    if (buffer->is_hollow) return;
     Random local = *random;
     for (size_t i = 0; i < buffer->count; i++) {
         float value = random_between(&local, low, high);

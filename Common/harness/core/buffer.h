@@ -46,6 +46,7 @@ typedef struct Buffer {
     bool any_order;    // They are compared as a multiset of 32-bit values.
     size_t row_stride; // See sample_rows.
 
+    bool is_hollow; // As its job.
     size_t guard_bytes;
     char *on_device, *on_host; // The allocations, each starting with its guard zone.
 } Buffer;

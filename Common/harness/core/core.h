@@ -22,7 +22,7 @@ typedef struct Options {
 
     const char *typed_size, *typed_block, *input, *output; // Null where not given.
     List sizes, blocks; // For a sweep: what was typed, item by item.
-    const Step *only_step;
+    unsigned chosen_steps; // A bit for each.
     bool json, checking;
     Text device;
 } Options;
@@ -31,6 +31,8 @@ typedef struct Options {
 Options read_options(const char *command);
 // Replaces the size and the block, where not null, by ones as they would be typed.
 void set_size_and_block(Options *options, const char *size, const char *block);
+// With the size and the parameters that a GPU would have.
+Options full_size_options(const Options *options);
 List split_list(const char *name, const char *typed);
 
 int choice_count(const Parameter *parameter);
@@ -55,6 +57,8 @@ Job job_from(const Options *options);
 
 // Loads INPUT if there is one, prepares the job and computes the reference, whose time it returns.
 double job_open(Job *job, const Options *options);
+// Only the middle of those three.
+void job_prepare(Job *job, const Options *options);
 void job_close(Job *job);
 
 // Points the buffers at the memory that this step takes, with fresh inputs and guard zones.
@@ -102,6 +106,11 @@ double measure_ceiling(Bound bound);
 // trial.c: runs one step on one job and gives the verdict.
 typedef enum Status { SKIP, PASS, FAIL } Status;
 
+typedef struct Prediction {
+    double ms;      // NaN if there is none.
+    char bound[96]; // What bounds the step, or else why there is none.
+} Prediction;
+
 typedef struct Result {
     const Step *step;
     Status status;
@@ -109,6 +118,8 @@ typedef struct Result {
     double ms;                             // NaN unless it passed and was timed.
     double spread;                         // Of the times, as a share of `ms`.
     double bytes_to_host, bytes_to_device; // What the step itself moved, on the emulator.
+    Prediction predicted;
+    bool needs_inputs; // Its prediction depends on their values.
 } Result;
 
 typedef enum Thoroughness { CHECK_ONCE, CHECK_TWICE, CHECK_AND_TIME } Thoroughness;
@@ -127,3 +138,25 @@ bool device_is_lost(void);
 
 // The time by the host's clock to copy the step's inputs in and its outputs back.
 double time_copies(Job *job, const Step *step);
+
+enum { MAX_ROWS = 2 * MAX_STEPS };
+
+// The results of a run. A figure that does not apply or was not measured is NaN.
+typedef struct Ladder {
+    Result results[MAX_ROWS];
+    int count;
+    double cpu_ms;
+    double ceiling;     // What bounds the exercise, a second.
+    const Result *best; // The fastest hand-written step that passed, or null.
+    double best_with_copies_ms;
+    Job predicted_job; // Of it, only the size, the title and the work hold.
+    Text remarks;
+} Ladder;
+
+// forecast.c. On a GPU these do nothing.
+Foresight foresight_for(const Options *options);
+// Around a step's first launch.
+void begin_prediction(const Job *job);
+void end_prediction(const Job *job, Result *result);
+// Completes the ladder's predictions, and gives it their ceiling.
+void predict_steps(const Job *job, const Options *options, Ladder *ladder);

@@ -2,6 +2,7 @@
 #include "base/arguments.h"
 #include "base/arrays.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,8 @@ static Kernel *add_launch(Kernels *kernels, const CuemuLaunchCounts *launch) {
     kernel->counts.longest_warp =
         earlier.longest_warp > launch->longest_warp ? earlier.longest_warp : launch->longest_warp;
     kernel->counts.line_count = earlier.line_count;
+    kernel->counts.predicted_ms = earlier.predicted_ms + launch->predicted_ms;
+    if (isnan(launch->predicted_ms)) memcpy(kernel->counts.bound, launch->bound, sizeof launch->bound);
     kernel->launches++;
     kernel->blocks += blocks_of(launch);
     return kernel;
@@ -51,6 +54,8 @@ static void add_line(Kernel *kernel, const CuemuLineCounts *line) {
         return;
     }
     cuemu_add_counters(&kernel->lines[i].counters, &line->counters);
+    kernel->lines[i].ms += line->ms;
+    kernel->lines[i].barrier_ms += line->barrier_ms;
     if (line->worst.waste > kernel->lines[i].worst.waste) kernel->lines[i].worst = line->worst;
 }
 

@@ -52,6 +52,11 @@ static inline double ratio(uint64_t part, uint64_t whole) {
     return whole ? (double)part / (double)whole : 0.0;
 }
 
+// 0 where there is no prediction.
+static inline double time_share(const Kernel *kernel, double ms) {
+    return kernel->counts.predicted_ms > 0 ? ms / kernel->counts.predicted_ms : 0;
+}
+
 static inline double lanes_active(const CuemuCounters *counters) {
     return ratio(counters->active_lanes, 32 * counters->warp_instructions);
 }

@@ -4,6 +4,11 @@
 
 #include <limits.h>
 
+#ifdef __CUEMU__
+#include <cuemu.h>
+const int cuemu_keeps_own_times = 1;
+#endif
+
 Text select_device(void) {
     int count = 0;
     cudaError_t error = cudaGetDeviceCount(&count);

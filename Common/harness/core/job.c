@@ -20,7 +20,7 @@ static int guard_of(const Buffer *buffer) {
 }
 
 static void *host_memory(size_t bytes) {
-    void *memory = calloc(bytes + 1, 1);
+    void *memory = with_large_pages(calloc(bytes + 1, 1), bytes);
     if (!memory)
         refuse("the host has no room for %s; choose a smaller SIZE", in_bytes((double)bytes).chars);
     return memory;
@@ -71,6 +71,7 @@ Buffer *add_buffer(Job *job, const char *name, Role role, Type type, size_t rows
                        .count = rows * columns,
                        .compared = rows * columns,
                        .row_stride = 1,
+                       .is_hollow = job->is_hollow,
                        .guard_bytes = job->exact ? 0 : GUARD_BYTES};
     size_t bytes = bytes_of(buffer);
     if (role != SCRATCH) buffer->host.any = host_memory(bytes);
@@ -89,23 +90,27 @@ Job job_from(const Options *options) {
     return job;
 }
 
-double job_open(Job *job, const Options *options) {
-    job->emulated = IS_EMULATED;
-    if (options->input) exercise.load(job, options->input);
+void job_prepare(Job *job, const Options *options) {
     // Each size gets other values, so that no run can pass on what an earlier one left behind.
     job->random.state = options->seed;
     for (int i = 0; i < MAX_DIMENSIONS; i++)
         job->random.state = random_bits(&job->random) + job->size[i];
-    // What the learner's kernel has printed in the cases that passed is of no use.
-    if (argument("PRINTS") && !freopen(argument("PRINTS"), "w", stdout))
-        refuse("cannot write %s", argument("PRINTS"));
-    record("case", "variables", job_variables(job, options).chars);
     exercise.prepare(job);
     if (ceil_div(job->grid_rows, (size_t)job->block.y) > MAX_GRID_Y) {
         refuse(
             "size %s: a grid is at most 65,535 blocks high, which covers %s rows with this BLOCK",
             size_text(job->size).chars, grouped((size_t)MAX_GRID_Y * (size_t)job->block.y).chars);
     }
+}
+
+double job_open(Job *job, const Options *options) {
+    job->emulated = IS_EMULATED;
+    if (options->input) exercise.load(job, options->input);
+    // What the learner's kernel has printed in the cases that passed is of no use.
+    if (argument("PRINTS") && !freopen(argument("PRINTS"), "w", stdout))
+        refuse("cannot write %s", argument("PRINTS"));
+    record("case", "variables", job_variables(job, options).chars);
+    job_prepare(job, options);
 
     double share = 1.0;
     for (Buffer *buffer = job->buffers; buffer < job->buffers + job->buffer_count; buffer++) {
@@ -164,7 +169,7 @@ void job_stage(Job *job, const Step *step) {
 
 void job_upload(Job *job) {
     for (Buffer *buffer = job->buffers; buffer < job->buffers + job->buffer_count; buffer++) {
-        if (buffer->role == INPUT) copy(buffer->device, buffer->host.any, bytes_of(buffer));
+        if (buffer->role == INPUT && !job->is_hollow) copy(buffer->device, buffer->host.any, bytes_of(buffer));
     }
 }
 

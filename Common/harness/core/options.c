@@ -21,7 +21,11 @@ bool practising(void) {
 }
 
 const Step *all_steps(void) {
-    return practising() ? &exercise.mine : exercise.steps;
+    static Step mine;
+    if (!practising()) return exercise.steps;
+    mine = exercise.mine;
+    mine.name = argument_or("OWN_NAME", mine.name);
+    return &mine;
 }
 
 int step_count(void) {
@@ -32,7 +36,7 @@ int step_count(void) {
 }
 
 bool step_is_chosen(const Options *options, const Step *step) {
-    return !options->only_step || options->only_step == step;
+    return options->chosen_steps >> (step - all_steps()) & 1;
 }
 
 Text size_text(const size_t *size) {
@@ -86,10 +90,10 @@ static BlockShape read_block(const char *typed) {
     return block;
 }
 
-static const Step *read_step(const char *typed) {
+static int read_step(const char *typed) {
     Text names = {""};
     for (int i = 0; i < step_count(); i++) {
-        if (strcmp(all_steps()[i].name, typed) == 0) return &all_steps()[i];
+        if (strcmp(all_steps()[i].name, typed) == 0) return i;
         append(&names, "%s%s", i ? ", " : "", all_steps()[i].name);
     }
     not_applicable("STEP=%s: %s has no such step; it has %s", typed, exercise.topic, names.chars);
@@ -105,11 +109,11 @@ bool parameter_applies(const Parameter *parameter, const Options *options) {
     return parameter->name && !(options->input && strcmp(parameter->name, "CASE") == 0);
 }
 
-static int read_parameter(const Parameter *parameter) {
+static int read_parameter(const Parameter *parameter, bool is_emulated) {
     const char *typed = argument(parameter->name);
     if (!typed || choice_count(parameter) == 0) {
         int usual =
-            IS_EMULATED && parameter->on_emulator ? parameter->on_emulator : parameter->usual;
+            is_emulated && parameter->on_emulator ? parameter->on_emulator : parameter->usual;
         return (int)whole_argument(parameter->name, (size_t)usual, (size_t)parameter->least,
                                    (size_t)parameter->most);
     }
@@ -145,7 +149,8 @@ static void vet_files(const Options *options, const char *command) {
 List split_list(const char *name, const char *typed) {
     List list = {0};
     const char *fault = typed ? parse_list(typed, &list) : NULL;
-    if (fault) refuse("%s=%s: %s; give a list like 64,128,256", name, typed, fault);
+    if (fault) refuse("%s=%s: %s; give a list like %s", name, typed, fault,
+ strcmp(name, "STEP") ? "64,128,256" : "tuned,mine");
     return list;
 }
 
@@ -174,13 +179,24 @@ Options read_options(const char *command) {
     } else {
         set_size_and_block(&options, argument("SIZE"), argument("BLOCK"));
     }
-    if (argument("STEP")) options.only_step = read_step(argument("STEP"));
+    List steps = split_list("STEP", argument("STEP"));
+    options.chosen_steps = steps.count ? 0 : ~0u;
+    for (int i = 0; i < steps.count; i++) options.chosen_steps |= 1u << read_step(steps.items[i]);
     for (int i = 0; i < MAX_PARAMETERS && exercise.parameters[i].name; i++) {
-        options.parameters[i] = read_parameter(&exercise.parameters[i]);
+        options.parameters[i] = read_parameter(&exercise.parameters[i], IS_EMULATED);
     }
     vet_files(&options, command);
     options.device = select_device();
     return options;
+}
+
+Options full_size_options(const Options *options) {
+    Options full = *options;
+    read_size(exercise.gpu_size, full.size);
+    for (int i = 0; i < MAX_PARAMETERS; i++) {
+        if (exercise.parameters[i].on_emulator) full.parameters[i] = read_parameter(&exercise.parameters[i], false);
+    }
+    return full;
 }
 
 Text job_variables(const Job *job, const Options *options) {

@@ -94,7 +94,7 @@ static void expect_for(Job *job, const Step *step) {
 }
 
 static Result judge_step(Job *job, const Step *step, Thoroughness thoroughness) {
-    Result result = {.step = step, .reason = obstacle(step, job->block), .ms = NAN};
+    Result result = {.step = step, .reason = obstacle(step, job->block), .ms = NAN, .predicted.ms = NAN};
     if (!result.reason.chars[0] && step->cannot) result.reason = step->cannot(job);
     if (result.reason.chars[0]) return result;
     result.status = FAIL;
@@ -105,7 +105,9 @@ static Result judge_step(Job *job, const Step *step, Thoroughness thoroughness) 
     int errors = cuemu_errors_found;
     size_t to_host = cuemu_bytes_to_host;
     size_t to_device = cuemu_bytes_to_device;
+    begin_prediction(job);
     bool finished = launch_and_wait(job, &result.reason);
+    end_prediction(job, &result);
     result.bytes_to_host = (double)(cuemu_bytes_to_host - to_host);
     result.bytes_to_device = (double)(cuemu_bytes_to_device - to_device);
     if (cuemu_errors_found > errors) {

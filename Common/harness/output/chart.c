@@ -34,8 +34,8 @@ static void print_verdict(const Point *points, int count) {
     for (int i = 0; i < count; i++) passed += points[i].result.status == PASS;
     const Point *best = fastest(points, count);
     if (passed < 2 || !best) return;
-    if (clear_best(points, count)) {
-        printf("  Best: %s.\n", best->label.chars);
+    if (IS_EMULATED || clear_best(points, count)) {
+        printf("  Best%s: %s.\n", IS_EMULATED ? ", as predicted" : "", best->label.chars);
         return;
     }
     printf("  No clear best; within the noise of each other:");
@@ -45,14 +45,14 @@ static void print_verdict(const Point *points, int count) {
     putchar('\n');
 }
 
-static void print_counted(const Point *point, double most_traffic) {
-    print_bar(point->occupancy, 10);
-    printf(" %3.0f%% %-13s  ", 100 * point->occupancy, point->limit);
-    print_bar(point->idle, 10);
-    printf(" %3.0f%%  ", 100 * point->idle);
-    print_bar(most_traffic > 0 ? point->traffic / point->least_traffic / most_traffic : 0, 10);
-    printf(" %s", in_bytes(point->traffic).chars);
-    if (point->least_traffic > 0) printf(", %.2fx", point->traffic / point->least_traffic);
+static void print_predicted(const Point *point, const Point *best) {
+    const Prediction *predicted = &point->result.predicted;
+    bool has_time = !isnan(predicted->ms);
+    printf("%12s  ", has_time ? rounded(predicted->ms).chars : "");
+    print_bar(best && isfinite(point->rate) ? point->rate / best->rate : 0, 12);
+    printf("  %3.0f%% %-13s  %3.0f%%  %6s  %s%s", 100 * point->occupancy, point->limit, 100 * point->idle,
+           point->least_traffic > 0 ? text("%.2fx", point->traffic / point->least_traffic).chars : "",
+           has_time ? "" : "no prediction: ", predicted->bound);
 }
 
 static void print_timed(const Point *point, const Point *best) {
@@ -64,16 +64,12 @@ static void print_timed(const Point *point, const Point *best) {
 
 void print_chart(const Point *points, int count, bool by_size) {
     int width = 8;
-    double most_traffic = 0;
     for (const Point *point = points; point < points + count; point++) {
         if ((int)strlen(point->label.chars) > width) width = (int)strlen(point->label.chars);
-        if (point->least_traffic > 0)
-            most_traffic = fmax(most_traffic, point->traffic / point->least_traffic);
     }
     printf("\n%s\n  %*s  check ", points->result.step->name, width, by_size ? "size" : "block");
     if (IS_EMULATED) {
-        printf("%-31s%-17s%s\n", "occupancy, and its limit", "idle threads",
-               "traffic, and times the least");
+        printf("%-28s%-20s%s\n", "predicted ms", "occupancy", "idle traffic  bound by");
     } else {
         printf("%8s  noise %9s\n", "ms", rate_unit());
     }
@@ -82,11 +78,11 @@ void print_chart(const Point *points, int count, bool by_size) {
         if (point->result.status != PASS) {
             fputs(point->result.status == SKIP ? point->result.reason.chars : "see above", stdout);
         } else if (IS_EMULATED) {
-            print_counted(point, point->least_traffic > 0 ? most_traffic : 0);
+            print_predicted(point, fastest(points, count));
         } else {
             print_timed(point, fastest(points, count));
         }
         putchar('\n');
     }
-    if (!IS_EMULATED) print_verdict(points, count);
+    print_verdict(points, count);
 }

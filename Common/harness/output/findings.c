@@ -1,14 +1,14 @@
 #include "output.h"
 
-// Rough prices, in sectors. They only rank findings, and are never shown as times.
-#define BANK_CONFLICT 1.0
-#define CACHED_SECTOR 0.25 // Per 32 bytes that are asked for again.
-#define INSTRUCTION 0.25
-#define BARRIER 1.0 // Per warp, beyond the one barrier that any use of shared memory needs.
-#define SHARED_COLLISION 1.0
-#define QUEUED_ATOMIC 8.0
-// A finding below this share of the kernel's necessary work is not worth a sentence.
-#define NOTABLE 0.15
+// A finding costs its lines' part of the predicted time, as far as that is waste. Below this share
+// of the whole it is not worth a sentence.
+#define NOTABLE 0.1
+
+// Without a prediction, instructions stand in for time.
+static double share_of(const Kernel *kernel, const CuemuLineCounts *line) {
+    if (kernel->counts.predicted_ms > 0) return time_share(kernel, line->ms);
+    return ratio(line->counters.warp_instructions, kernel->total.warp_instructions);
+}
 
 static void consider(Finding *best, double cost, const CuemuLineCounts *line, Text sentence) {
     if (cost <= best->cost) return;
@@ -17,34 +17,34 @@ static void consider(Finding *best, double cost, const CuemuLineCounts *line, Te
     if (line && line->worst.lanes) best->line = line;
 }
 
-static void consider_line(Finding *best, const CuemuLineCounts *line) {
+static void consider_line(Finding *best, const CuemuLineCounts *line, double share, bool is_queued) {
     const CuemuCounters *c = &line->counters;
     const CuemuSample *worst = &line->worst;
-    consider(best, (double)(global_sectors(c) - c->global_least_sectors), line,
+    consider(best, share * ratio(global_sectors(c) - c->global_least_sectors, global_sectors(c)), line,
              text("Line %d %s up to %u sectors a request where %u would hold the data, because a "
                   "warp's addresses %s.",
                   line->line, worst->writes ? "writes" : "reads", worst->sectors,
                   worst->sectors - worst->waste,
                   worst->waste > 1 ? "are not side by side"
                                    : "are split up or straddle a sector's edge"));
-    consider(best, BANK_CONFLICT * (double)bank_conflicts(c), line,
+    consider(best, share * ratio(bank_conflicts(c), bank_conflicts(c) + shared_requests(c)), line,
              text("Line %d has %s bank conflicts: up to %u turns where one would do, because lanes "
                   "want different words of one bank.",
                   line->line, grouped(bank_conflicts(c)).chars, line->worst.waste + 1));
-    consider(best, BANK_CONFLICT * (double)c->constant_replays, line,
+    consider(best, share * ratio(c->constant_replays, c->constant_replays + c->constant_requests), line,
              text("Line %d reads %.1f different addresses of constant memory a request, and they "
                   "are served one at a time.",
                   line->line, 1 + ratio(c->constant_replays, c->constant_requests)));
     if (c->busiest_address_atomics > 1) {
-        consider(best, QUEUED_ATOMIC * (double)c->busiest_address_atomics, line,
+        consider(best, is_queued ? 1 + share : 0, line,
                  text("Line %d sends %s atomics to one address, where they take turns.", line->line,
                       grouped(c->busiest_address_atomics).chars));
     }
-    consider(best, SHARED_COLLISION * (double)c->atomic_collisions, line,
+    consider(best, share * ratio(c->atomic_collisions, c->atomics), line,
              text("On line %d, %.0f%% of the atomics have the address of another lane of their "
                   "warp, and wait for it.",
                   line->line, 100 * ratio(c->atomic_collisions, c->atomics)));
-    consider(best, INSTRUCTION * (double)c->warp_instructions * (1 - lanes_active_on_line(c)), line,
+    consider(best, c->warp_instructions ? share * (1 - lanes_active_on_line(c)) : 0, line,
              text("Line %d runs with %.0f%% of its warps' lanes active, and costs as much as with "
                   "all of them.",
                   line->line, 100 * lanes_active_on_line(c)));
@@ -61,29 +61,31 @@ Finding costliest_finding(const Kernel *kernel) {
         if (line->worst.lanes && busier) best.line = line;
     }
     const CuemuLineCounts *busiest = best.line;
-    double necessary = (double)counts->distinct_bytes / 32 +
-                       (double)(global_requests(total) + shared_requests(total)) +
-                       INSTRUCTION * (double)total->warp_instructions * lanes_active(total);
-    best.cost = NOTABLE * necessary;
+    best.cost = NOTABLE;
 
-    for (size_t i = 0; i < counts->line_count; i++) consider_line(&best, &kernel->lines[i]);
+    double loading = 0;
+    double waiting = 0;
+    for (const CuemuLineCounts *line = kernel->lines; line < kernel->lines + counts->line_count; line++) {
+        consider_line(&best, line, share_of(kernel, line), strcmp(counts->full_card_bound, "atomics") == 0);
+        if (global_requests(&line->counters)) loading += share_of(kernel, line);
+        waiting += time_share(kernel, line->barrier_ms);
+    }
     if (busiest && total->global_bytes_requested > 2 * counts->distinct_bytes) {
-        consider(&best,
-                 CACHED_SECTOR * (double)(total->global_bytes_requested - counts->distinct_bytes) /
-                     32,
-                 busiest,
+        // The caches take about half of the cost.
+        consider(&best, loading * (1 - ratio(counts->distinct_bytes, total->global_bytes_requested)) / 2, busiest,
                  text("The kernel asks for each byte of global memory %.1f times, most of all on "
                       "line %d, and leaves the reuse to the caches.",
                       ratio(total->global_bytes_requested, counts->distinct_bytes), busiest->line));
     }
     consider(
         &best,
-        BARRIER * (double)total->warp_barriers * (1 - ratio(kernel->blocks, counts->barriers)),
+        waiting * (1 - ratio(kernel->blocks, counts->barriers)),
         busiest,
         text("Each block stops at %.3g barriers, with %.1f requests to memory a warp for each.",
              ratio(counts->barriers, kernel->blocks),
              ratio(global_requests(total) + shared_requests(total), total->warp_barriers)));
-    consider(&best, (1 - 2 * kernel->occupancy.share) * 2 * necessary, busiest,
+    bool lacks_warps = strcmp(counts->full_card_bound, "latency") == 0 && kernel->occupancy.share < 0.75;
+    consider(&best, lacks_warps ? 1 - kernel->occupancy.share : 0, busiest,
              text("Only %.0f%% of an SM's warps can run, limited by %s, which may be too few to "
                   "hide the memory's latency.",
                   100 * kernel->occupancy.share, LIMIT_NAMES[kernel->occupancy.limit]));

@@ -6,6 +6,17 @@ Text describe_architecture(void) {
     return text("sm_%d%s%s", chosen_architecture()->number, why ? ", " : "", why ? why : "");
 }
 
+Text predicted_for(void) {
+    const Card *card = emulated_card();
+    return text("Predicted for the %s%s", card->title, card->is_checked ? "" : ", from its data sheet alone");
+}
+
+void json_prediction(Prediction prediction) {
+    json_number("predicted_ms", prediction.ms);
+    if (!isnan(prediction.ms)) json_string("predicted_for", emulated_card()->name);
+    json_string(isnan(prediction.ms) ? "unpredicted" : "bound", prediction.bound);
+}
+
 // The line without its end, a byte order mark or tabs; empty if the file cannot be read.
 static Text source_line(const char *path, int number) {
     Text line = {""};
@@ -21,8 +32,11 @@ static Text source_line(const char *path, int number) {
     return line;
 }
 
-static void print_line(const char *path, int number, const CuemuCounters *c) {
+static void print_line(const Kernel *kernel, const char *path, int number, const CuemuLineCounts *line) {
     const char *blank = "";
+    const CuemuCounters *c = line && line->counters.warp_instructions ? &line->counters : NULL;
+    double share = line ? time_share(kernel, line->ms) : 0;
+    printf("%4s ", share >= 0.005 ? text("%.0f%%", 100 * share).chars : blank);
     // An atomic counts as a store here.
     uint64_t stores = c ? global_requests(c) - c->global_load_requests : 0;
     printf("%7s", c && c->global_load_requests
@@ -55,20 +69,20 @@ static bool is_in_kernel(const Kernel *kernel, const CuemuLineCounts *line) {
 static void print_source(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     const CuemuLineCounts *end = kernel->lines + counts->line_count;
-    puts("sectors/request       bank  lanes  atomics\n   load   store  conflicts active  collide");
+    puts("time sectors/request       bank  lanes  atomics\n        load   store  conflicts active  collide");
     for (int number = first_line(counts); number <= counts->last_line; number++) {
-        const CuemuCounters *counters = NULL;
+        const CuemuLineCounts *own = NULL;
         for (const CuemuLineCounts *line = kernel->lines; line < end; line++) {
-            if (line->line == number && is_in_kernel(kernel, line)) counters = &line->counters;
+            if (line->line == number && is_in_kernel(kernel, line)) own = line;
         }
-        print_line(counts->file, number, counters);
+        print_line(kernel, counts->file, number, own);
     }
     const char *file = "";
     for (const CuemuLineCounts *line = kernel->lines; line < end; line++) {
         if (is_in_kernel(kernel, line)) continue;
         if (strcmp(file, line->file) != 0)
-            printf("%48s in the functions that it calls, in %s:\n", "", file = line->file);
-        print_line(line->file, line->line, &line->counters);
+            printf("%53s in the functions that it calls, in %s:\n", "", file = line->file);
+        print_line(kernel, line->file, line->line, line);
     }
 }
 
@@ -83,7 +97,13 @@ static void print_summary(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     const CuemuCounters *total = &kernel->total;
     const Occupancy *occupancy = &kernel->occupancy;
-    printf("\n  global memory  %s requested, moved as %s of sectors; the least is %s\n",
+    if (isnan(counts->predicted_ms)) {
+        printf("\n  time           no prediction: %s\n", counts->bound);
+    } else {
+        printf("\n  time           %s: %s ms at this size, bound by %s\n", predicted_for().chars,
+               rounded(counts->predicted_ms).chars, counts->bound);
+    }
+    printf("  global memory  %s requested, moved as %s of sectors; the least is %s\n",
            in_bytes((double)total->global_bytes_requested).chars,
            in_bytes(32.0 * (double)global_sectors(total)).chars,
            in_bytes((double)counts->distinct_bytes).chars);
@@ -135,6 +155,9 @@ static void json_kernel(const Kernel *kernel) {
     json_number("blocks_per_sm", kernel->occupancy.blocks);
     json_number("occupancy", kernel->occupancy.share);
     json_string("occupancy_limit", LIMIT_NAMES[kernel->occupancy.limit]);
+    Prediction prediction = {counts->predicted_ms, ""};
+    memcpy(prediction.bound, counts->bound, sizeof prediction.bound);
+    json_prediction(prediction);
     json_string("finding", costliest_finding(kernel).sentence.chars);
     json_end();
 }

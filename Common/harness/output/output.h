@@ -5,17 +5,6 @@
 #include "harness/core/counts.h"
 
 // table.c: presents the results of a run, as a table or as JSON Lines.
-// A figure that does not apply or was not measured is NaN.
-typedef struct Ladder {
-    Result results[MAX_STEPS];
-    int count;
-    double cpu_ms;
-    double ceiling;     // What bounds the exercise, a second.
-    const Result *best; // The fastest hand-written step that passed, or null.
-    double best_with_copies_ms;
-    Text remarks;
-} Ladder;
-
 void print_header(const Job *job, const Options *options);
 void print_table(const Job *job, const Ladder *ladder);
 void print_json(const Job *job, const Options *options, const Ladder *ladder);
@@ -36,6 +25,11 @@ void print_bar(double share, int cells);
 // On stderr: what went wrong, and the command that repeats it.
 void print_failure(Job *job, const Options *options, const Result *result, const char *goal);
 
+// rows.c
+void leave_rows(const Job *job, const Ladder *ladder);
+// Puts those of the same case before the ladder's own.
+void take_rows(const Job *job, Ladder *ladder);
+
 // dump.c: shows a small failing case whole.
 // Prints the inputs, and each output as got and as expected, on stderr, if all fit on a screen.
 void dump_case(const Job *job);
@@ -46,7 +40,7 @@ enum { MAX_SETTINGS = 64 };
 typedef struct Point {
     Text label; // The part of the setting that varies.
     Result result;
-    double rate; // On a GPU.
+    double rate; // On the emulator, the predicted one.
 
     // On the emulator, over the step's kernels.
     double occupancy, idle, traffic, least_traffic;
@@ -59,9 +53,9 @@ void print_chart(const Point *points, int count, bool by_size);
 // The point that leads every other by more than the two's noise together, or null.
 const Point *clear_best(const Point *points, int count);
 
-// findings.c: picks what probably costs a kernel most.
+// findings.c: picks what costs a kernel most.
 typedef struct Finding {
-    double cost; // A rough guess, in units of one sector's transfer; 0 if nothing stands out.
+    double cost; // The share of the predicted time that it wastes; 0 if nothing stands out.
     Text sentence;
     const CuemuLineCounts *line; // The one to draw, with a sample; null if no line touches memory.
 } Finding;
@@ -73,6 +67,9 @@ Finding costliest_finding(const Kernel *kernel);
 void show_kernel(const Kernel *kernel);
 // "sm_90, the installed GPU"
 Text describe_architecture(void);
+// "Predicted for the H100"
+Text predicted_for(void);
+void json_prediction(Prediction prediction);
 
 // picture.c. Of all the kernels offered, it shows the one with the costliest finding.
 void offer_for_picture(const Kernel *kernel);

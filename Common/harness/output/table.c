@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-enum { BAR_CELLS = 20 };
+enum { BAR_CELLS = 20, MS_COLUMNS = IS_EMULATED ? 12 : 8 };
 
 typedef struct Figures {
     double rate, of_peak, vs_cpu, vs_library;
@@ -31,13 +31,17 @@ double rate_at(const Job *job, double ms) {
     return work > 0 && ms > 0 ? work / ms * 1e-6 : NAN;
 }
 
+// On the emulator, they are the predicted ones.
 static Figures figures_of(const Job *job, const Ladder *ladder, const Result *result) {
     Figures figures = {NAN, NAN, NAN, NAN};
-    if (IS_EMULATED || !isfinite(rate_at(job, result->ms))) return figures;
+    double ms = IS_EMULATED ? result->predicted.ms : result->ms;
+    if (IS_EMULATED) job = &ladder->predicted_job;
+    if (result->status != PASS || !isfinite(rate_at(job, ms))) return figures;
     if (!result->step->reference) {
-        figures.rate = rate_at(job, result->ms);
-        figures.of_peak = bounding_work(job) / (result->ms * 1e-3) / ladder->ceiling;
+        figures.rate = rate_at(job, ms);
+        figures.of_peak = bounding_work(job) / (ms * 1e-3) / ladder->ceiling;
     }
+    if (IS_EMULATED) return figures;
     figures.vs_cpu = ladder->cpu_ms / result->ms;
     for (const Result *other = ladder->results; other < ladder->results + ladder->count; other++) {
         if (other->step->kind == LIBRARY_STEP) figures.vs_library = other->ms / result->ms;
@@ -58,6 +62,15 @@ int name_width(void) {
         if (strlen(all_steps()[i].name) > width) width = strlen(all_steps()[i].name);
     }
     return (int)width + 2;
+}
+
+static int width_in(const Ladder *ladder) {
+    int width = name_width();
+    for (int i = 0; i < ladder->count; i++) {
+        int own = (int)strlen(ladder->results[i].step->name) + 2;
+        if (own > width) width = own;
+    }
+    return width;
 }
 
 void print_header(const Job *job, const Options *options) {
@@ -81,16 +94,23 @@ static void print_share(double share) {
 }
 
 static void print_row(const Job *job, const Ladder *ladder, const Result *result) {
-    printf("%-*s %s", name_width(), result->step->name, status_word(result->status));
+    printf("%-*s %s", width_in(ladder), result->step->name, status_word(result->status));
     if (result->status != PASS) {
         printf("  %s\n", result->status == SKIP ? result->reason.chars : "see below");
         return;
     }
-    printf(" %*s", IS_EMULATED ? 12 : 8, rounded(result->ms).chars);
+    if (IS_EMULATED && isnan(result->predicted.ms)) {
+        printf("  no prediction: %s\n", result->predicted.bound);
+        return;
+    }
+    printf(" %*s", MS_COLUMNS, rounded(IS_EMULATED ? result->predicted.ms : result->ms).chars);
     Figures figures = figures_of(job, ladder, result);
-    if (isfinite(figures.vs_cpu)) {
+    if (IS_EMULATED || isfinite(figures.vs_cpu)) {
         printf(" %9s", isfinite(figures.rate) ? rounded(figures.rate).chars : "");
         if (ceilings[exercise.bound].name) print_share(figures.of_peak);
+    }
+    if (IS_EMULATED) printf("  %s", result->predicted.bound);
+    if (isfinite(figures.vs_cpu)) {
         printf(" %8sx", rounded(figures.vs_cpu).chars);
         if (isfinite(figures.vs_library))
             printf(" %11.*fx", figures.vs_library < 0.1 ? 3 : 2, figures.vs_library);
@@ -98,17 +118,26 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
     putchar('\n');
 }
 
+static bool has_prediction(const Ladder *ladder) {
+    for (const Result *result = ladder->results; result < ladder->results + ladder->count; result++) {
+        if (result->status == PASS && !isnan(result->predicted.ms)) return true;
+    }
+    return false;
+}
+
 static void print_columns(const Job *job, const Ladder *ladder) {
-    printf("%-*s check", name_width(), "step");
-    if (IS_EMULATED) {
-        puts("  emulated ms");
+    if (has_prediction(ladder))
+        printf("%s, not measured: %s\n\n", predicted_for().chars, ladder->predicted_job.title.chars);
+    printf("%-*s check", width_in(ladder), "step");
+    if (IS_EMULATED && !has_prediction(ladder)) {
+        putchar('\n');
         return;
     }
     bool compared = ladder->best && isfinite(figures_of(job, ladder, ladder->best).vs_library);
     const char *ceiling = ceilings[exercise.bound].name;
-    printf(" %8s %9s", "ms", rate_unit());
+    printf(" %*s %9s", MS_COLUMNS, IS_EMULATED ? "predicted ms" : "ms", rate_unit());
     if (ceiling) printf("   %-*s", BAR_CELLS + 5, text("of %s rate", ceiling).chars);
-    printf(" %9s%s\n", "vs CPU", compared ? "   vs library" : "");
+    printf(" %9s%s\n", IS_EMULATED ? "bound by" : "vs CPU", compared ? "   vs library" : "");
 }
 
 static Text sampling_note(const Job *job) {
@@ -121,18 +150,26 @@ static Text sampling_note(const Job *job) {
     return text("%s", "");
 }
 
-static void print_footer(const Job *job, const Ladder *ladder) {
-    printf("\nCPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
+static void print_yardsticks(const Job *job, const Ladder *ladder) {
+    const char *ceiling = ceilings[exercise.bound].name;
+    if (IS_EMULATED) {
+        if (!ceiling || !has_prediction(ladder)) return;
+        printf("The card's %s rate is %.0f %s.\n", ceiling, ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
+        return;
+    }
+    printf("CPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
     double cpu_rate = rate_at(job, ladder->cpu_ms);
     if (isfinite(cpu_rate)) printf(", %s %s", rounded(cpu_rate).chars, rate_unit());
-    if (IS_EMULATED) {
-        puts(". Emulated times say nothing about a GPU's speed.");
-    } else if (ceilings[exercise.bound].name) {
-        printf(". Measured %s rate: %.0f %s.\n", ceilings[exercise.bound].name,
-               ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
+    if (ceiling) {
+        printf(". Measured %s rate: %.0f %s.\n", ceiling, ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
     } else {
         puts(". The tensor cores' peak is not measured, so no share of it is shown.");
     }
+}
+
+static void print_footer(const Job *job, const Ladder *ladder) {
+    putchar('\n');
+    print_yardsticks(job, ladder);
     if (ladder->best && isfinite(ladder->best_with_copies_ms)) {
         printf("With copies to and from the device, %s takes %s ms: %sx the CPU's speed.\n",
                ladder->best->step->name, rounded(ladder->best_with_copies_ms).chars,
@@ -157,7 +194,12 @@ void print_failure(Job *job, const Options *options, const Result *result, const
             result->step->name, result->reason.chars, repeat_command(job, options, goal).chars);
 }
 
-void print_table(const Job *job, const Ladder *ladder) {
+void print_table(const Job *job, const Ladder *own) {
+    static Ladder whole;
+    const Ladder *ladder = &whole;
+    whole = *own;
+    if (own->best) whole.best = whole.results + (own->best - own->results);
+    if (argument("ROWS")) take_rows(job, &whole);
     print_columns(job, ladder);
     for (int i = 0; i < ladder->count; i++) print_row(job, ladder, &ladder->results[i]);
     print_footer(job, ladder);
@@ -189,9 +231,12 @@ void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
     Figures figures = figures_of(job, ladder, result);
     json_number("ms", result->ms);
     if (!IS_EMULATED && isfinite(result->ms)) json_number("noise", result->spread);
-    json_number("rate", figures.rate);
-    if (isfinite(figures.rate)) json_string("unit", rate_unit());
-    json_number("of_peak", figures.of_peak);
+    if (result->status == PASS && IS_EMULATED) json_prediction(result->predicted);
+    if (result->status == PASS && !isnan(result->predicted.ms))
+        json_string("predicted_size", size_text(ladder->predicted_job.size).chars);
+    json_number(IS_EMULATED ? "predicted_rate" : "rate", figures.rate);
+    if (isfinite(figures.rate)) json_string(IS_EMULATED ? "predicted_unit" : "unit", rate_unit());
+    json_number(IS_EMULATED ? "predicted_of_peak" : "of_peak", figures.of_peak);
     json_number("vs_cpu", figures.vs_cpu);
     json_number("vs_library", figures.vs_library);
     for (int i = 0; i < MAX_FACTS && job->facts[i].name; i++)
@@ -199,7 +244,7 @@ void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
     json_number("bytes", job->bytes);
     json_number("flops", job->flops);
     const char *ceiling = ceilings[exercise.bound].field;
-    if (ceiling) json_number(ceiling, ladder->ceiling * 1e-9);
+    if (ceiling && !IS_EMULATED) json_number(ceiling, ladder->ceiling * 1e-9);
     if (result == ladder->best) json_number("ms_with_copies", ladder->best_with_copies_ms);
     if (result->step->note) json_string("note", result->step->note);
     if (sampling_note(job).chars[0]) json_string("sampling", sampling_note(job).chars);

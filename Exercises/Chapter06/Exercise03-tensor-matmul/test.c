@@ -49,7 +49,7 @@ const Exercise exercise = {
              .cannot = too_old_or_other_block},
             {"portable", LAUNCHER(matmul_portable), .cannot = too_old, .needs = OWN_BLOCK,
              .tested_sizes = {"136x264x40", "257x131x67"}},
-            {"tuned", LAUNCHER(matmul_tuned), .bulk_stores = true, .cannot = too_old,
+            {"tuned", LAUNCHER(matmul_tuned), .bulk_stores = true, .unpredicted = "the emulator does not have Hopper's path", .cannot = too_old,
              .needs = OWN_BLOCK, .tested_sizes = {"264x260x72", "130x257x330"}},
             {.name = "library",
              .launcher = GPU_LAUNCHER(matmul_library),

@@ -119,7 +119,7 @@ static void find_slots(Linker *linker, Op *op) {
 
 static const Op *announced(const Op *op, Warp *warp) {
     warp->op = op;
-    machine_observer.stretch_runs(warp);
+    if (warp->block->is_watched) machine_observer.stretch_runs(warp);
     return op->unannounced(op, warp);
 }
 

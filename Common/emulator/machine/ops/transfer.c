@@ -107,7 +107,8 @@ static const Op *told_access(const Op *op, Warp *warp) {
 
 const Op *observed_access(const Op *op, Warp *warp) {
     warp->op = op;
-    bool is_known = machine_observer.knows_access && machine_observer.knows_access(warp);
+    bool is_known = !warp->block->is_watched ||
+                    (machine_observer.knows_access && machine_observer.knows_access(warp));
     return (is_known ? op->unobserved : told_access)(op, warp);
 }
 

@@ -1,42 +1,13 @@
 // What a request costs, by the rules of NVIDIA's memory system since Volta.
 #include "count.h"
+#include "tools/requests.h"
 
-enum { SECTOR = 32, BANKS = 32, WORD = 4 };
+enum { SECTOR = 32 };
 
-// Collects the distinct values of address / unit among some lanes, and returns how many there are.
-static unsigned distinct(const Access *access, Lanes lanes, unsigned unit, uint64_t *values) {
-    uint8_t places[256] = {0}; // By hash: one more than the place of a value.
-    unsigned count = 0;
-    int shift = __builtin_ctz(unit);
-    EACH_LANE(lane, lanes) {
-        uint64_t value = access->addresses[lane] >> shift;
-        uint8_t hash = (uint8_t)(value * 0x9e3779b97f4a7c15u >> 56);
-        while (places[hash] && values[places[hash] - 1] != value) hash++;
-        if (places[hash]) continue;
-        values[count++] = value;
-        places[hash] = (uint8_t)count;
-    }
-    return count;
-}
-
-// A bank serves one word at a time, to any number of lanes. Accesses of 8 and 16 bytes are served
-// by halves and quarters of the warp, so only lanes within such a part can conflict.
+// Accesses of 8 and 16 bytes are served by halves and quarters of the warp.
 static unsigned conflicts_of(const Access *access) {
-    unsigned unit = access->bytes < WORD ? WORD : access->bytes;
-    unsigned part = BANKS * WORD / unit;
-    unsigned conflicts = 0;
-    for (unsigned first = 0; first < WARP; first += part) {
-        uint64_t units[WARP];
-        unsigned count =
-            distinct(access, access->lanes & ALL_LANES >> (WARP - part) << first, unit, units);
-        uint8_t turns[BANKS] = {0};
-        unsigned most = 1;
-        for (unsigned i = 0; i < count; i++) {
-            if (++turns[units[i] & (part - 1)] > most) most++;
-        }
-        conflicts += most - 1;
-    }
-    return conflicts;
+    unsigned together = access->bytes <= BANK_BYTES ? WARP : BANKS * BANK_BYTES / access->bytes;
+    return bank_turns(access, access->bytes, together) - WARP / together;
 }
 
 // Each of these returns the request's waste.

@@ -3,7 +3,10 @@
 #include "count.h"
 #include "machine/schedule.h"
 #include "runtime/events.h"
+#include "tools/predict/predict.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct CountedBlock {
@@ -186,6 +189,23 @@ static void add_routine(Sheet *sheet, const Routine *routine) {
     }
 }
 
+static void add_prediction(Sheet *sheet, const Launch *launch, const Grid *grid) {
+    Totals totals = {0, (double)sheet->launch.longest_warp};
+    for (size_t i = 0; i < sheet->launch.line_count; i++)
+        totals.instructions += (double)sheet->lines[i].counters.warp_instructions;
+    Estimate estimate = finish_launch(launch, grid, totals);
+    sheet->launch.predicted_ms = estimate.ms;
+    snprintf(sheet->launch.bound, sizeof sheet->launch.bound, "%s", estimate.bound ? estimate.bound : "");
+    snprintf(sheet->launch.full_card_bound, sizeof sheet->launch.full_card_bound, "%s", estimate.shares ? estimate.shares_bound : "");
+    for (size_t i = 0; estimate.shares && i < estimate.code->word_count; i++) {
+        const Word *word = &estimate.code->words[i];
+        if (!estimate.shares[i]) continue;
+        CuemuLineCounts *line = line_of(sheet, word->source ? word->source : grid->program->kernel->source);
+        line->ms += estimate.shares[i] * estimate.ms;
+        if (word->role == SYNCS) line->barrier_ms += estimate.shares[i] * estimate.ms;
+    }
+}
+
 static void launch_ends(const Launch *launch, const Grid *grid) {
     Sheet sheet = {0};
     Footprint footprint = {0};
@@ -201,6 +221,7 @@ static void launch_ends(const Launch *launch, const Grid *grid) {
         merge_footprints(&footprint, &counter->footprint);
     }
     sheet.launch.distinct_bytes = take_footprint_bytes(&footprint);
+    add_prediction(&sheet, launch, grid);
     // Copies are not counted, and the kernel that makes one for a kernel has no binary.
     if (!grid->fault && launch->kernel->binary) write_counts(launch, &sheet);
     table_clear(&sheet.places);
@@ -220,4 +241,5 @@ __attribute__((constructor(101))) static void start_counting(void) {
                                          .barrier_reached = barrier_reached,
                                          .barrier_opens = barrier_opens};
     runtime_observer.launch_ends = launch_ends;
+    predict_every_launch((Plan){.is_on = true, .detail = WITH_SHARES, .is_cold = true});
 }

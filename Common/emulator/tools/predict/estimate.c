@@ -1,0 +1,149 @@
+// From a few waves of blocks on one SM to a launch's time.
+#include "model.h"
+#include "predict.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "knobs.h"
+
+// The instructions and touches that are simulated, if a wave has fewer.
+enum { EFFORT = 100 << 10, MOST_WAVES = 24, WARM_WAVES = 2 };
+// A resource bounds the launch if it is busy for this share of the time.
+#define SATURATED 0.7
+
+const char KERNEL_LAUNCHES[] = "kernel launches", DRAM_NAME[] = "DRAM";
+
+static const char *bound_of(const Run *run) {
+    static const char *const NAMES[] = {[ISSUE] = "instruction issue",
+                                        [FLOAT_UNIT] = "FP32 units",
+                                        [INTEGER_UNIT] = "integer units",
+                                        [MULTIPLIER] = "integer units",
+                                        [SPECIAL_UNIT] = "special functions",
+                                        [DOUBLE_UNIT] = "FP64 units",
+                                        [TENSOR_UNIT] = "tensor cores",
+                                        [MEMORY_UNIT] = "L1 and shared memory",
+                                        [L2] = "L2",
+                                        [DRAM] = DRAM_NAME,
+                                        [ATOMIC_QUEUE] = "atomics",
+                                        [BLOCK_STARTS] = "block launches"};
+    int busiest = FLOAT_UNIT;
+    for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
+        // Every instruction is issued, so a unit that nearly keeps up says more.
+        double busy = run->busy[resource] * (resource == ISSUE ? 0.9 : 1);
+        if (busy > run->busy[busiest] * (busiest == ISSUE ? 0.9 : 1)) busiest = resource;
+    }
+    return run->busy[busiest] >= SATURATED * run->cycles ? NAMES[busiest] : "latency";
+}
+
+static Run run_blocks(Workload workload, double blocks) {
+    workload.blocks = (size_t)blocks;
+    return blocks > 0 ? simulate(&workload) : (Run){0};
+}
+
+// The first waves and the last are simulated, and some more, at whose pace the rest go.
+static double cycles_of(Workload workload, double blocks, const BlockTrace *mean, Run *longer) {
+    double wave = workload.resident;
+    double waves = fmin(floor(EFFORT / (wave * mean->effort)), MOST_WAVES);
+    double few = fmod(blocks, wave) + (waves > 2 * WARM_WAVES ? WARM_WAVES * wave : 0);
+    double more = few + wave * fmax(waves - 2 * WARM_WAVES, 1);
+    *longer = run_blocks(workload, fmin(blocks, more));
+    if (blocks <= more) return longer->cycles * fmax(blocks * mean->traced / longer->work, 1);
+    workload.spent = NULL;
+    Run shorter = run_blocks(workload, few);
+    double pace = (longer->cycles - shorter.cycles) / (longer->work - shorter.work);
+    for (int resource = 0; resource < RESOURCE_COUNT; resource++)
+        pace = fmax(pace, longer->busy[resource] / longer->work);
+    return fmax(longer->cycles + (blocks * mean->traced - longer->work) * pace, shorter.cycles);
+}
+
+// The launch lasts at least as long as its longest block would alone.
+static double longest_block(Workload workload, Totals totals, const BlockTrace *mean) {
+    const Sample *sample = workload.sample;
+    BlockTrace *longest = sample->first ? sample->first : sample->traces[0];
+    for (size_t i = 0; i < sample->count; i++) {
+        if (sample->traces[i]->longest_warp > longest->longest_warp) longest = sample->traces[i];
+    }
+    double instructions = fmax(totals.longest_warp, longest->longest_warp);
+    if (instructions < 1.5 * mean->longest_warp) return 0;
+    double traced = 1;
+    for (unsigned i = 0; i < sample->warps; i++) traced = fmax(traced, (double)longest->warps[i].traced);
+    workload.traces = &longest;
+    workload.trace_count = 1;
+    workload.spent = NULL;
+    workload.sharers = 1;
+    workload.atomic_cycles = 0;
+    return run_blocks(workload, 1).cycles * instructions / traced;
+}
+
+static void average(const Sample *sample, BlockTrace *mean) {
+    for (size_t i = 0; i < sample->count; i++) {
+        const BlockTrace *trace = sample->traces[i];
+        mean->instructions += trace->instructions / (double)sample->count;
+        mean->traced += trace->traced / (double)sample->count;
+        mean->effort += trace->effort / (double)sample->count;
+        mean->longest_warp += trace->longest_warp / (double)sample->count;
+    }
+}
+
+static Workload workload_of(const Sample *sample, const Launch *launch, double blocks) {
+    const Kernel *kernel = launch->kernel;
+    const Speeds *speeds = card_speeds();
+    double each = ceil(blocks / emulated_card()->sms);
+    int resident = blocks_per_sm(kernel, (int)product_of(launch->block), launch->dynamic_shared);
+    double shared = (double)(kernel->resources.shared_bytes + launch->dynamic_shared + SHARED_RESERVED);
+    Workload workload = {sample, sample->traces, sample->count, .resident = resident > 0 ? resident : 1,
+                         .sharers = blocks / each};
+    workload.l1_bytes = fmax(1024 * speeds->l1_kib - shared * workload.resident, 24 << 10);
+    if (sample->atomic_requests > 0)
+        workload.atomic_cycles = sample->hot_ns * speeds->ghz * workload.sharers / sample->atomic_requests;
+    return workload;
+}
+
+static void normalize(double *shares, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += shares[i];
+    for (size_t i = 0; sum > 0 && i < count; i++) shares[i] /= sum;
+}
+
+Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, Totals totals,
+                         Detail detail) {
+    BlockTrace *mean = NEW(BlockTrace);
+    average(sample, mean);
+    double blocks = (double)product_of(launch->grid);
+    double sms = emulated_card()->sms;
+    // Where the grid has not grown with the problem, each block's work has.
+    double longer = growth * (double)sample->blocks / blocks;
+    double own = totals.instructions ? totals.instructions / blocks : mean->instructions;
+    Scale scale = {blocks, (growth > 1 && longer > 2 ? longer : 1) * own / mean->traced, growth};
+    share_traffic(sample, scale);
+
+    Estimate estimate = {.code = sample->code};
+    if (detail) estimate.shares = new_array(sample->code->word_count, sizeof(double));
+    Workload workload = workload_of(sample, launch, blocks);
+    if (detail == WITH_SHARES) workload.spent = estimate.shares;
+    Run run;
+    double cycles = scale.work * cycles_of(workload, ceil(blocks / sms), mean, &run);
+    double longest = longest_block(workload, totals, mean);
+    double us = fmax(cycles, longest) / card_speeds()->ghz * 1e-3;
+    estimate.ms = (us + START_US) * 1e-3;
+    estimate.bound = us < START_US     ? KERNEL_LAUNCHES
+                     : longest > cycles ? "the longest block"
+                                        : bound_of(&run);
+    if (getenv("K_DEBUG")) {
+        fprintf(stderr, "%s: %.4f ms %s; blocks %.0f x%u sampled %zu, work x%.2f, ptx/block %.0f, instr %.0f longest %.0f/%.0f; busy", launch->kernel->name, estimate.ms, estimate.bound, blocks, workload.resident, sample->count, scale.work, mean->traced, run.busy[0] * 4 / run.work * mean->traced * scale.work * blocks, longest, cycles);
+        for (int i = 0; i < RESOURCE_COUNT; i++) fprintf(stderr, " %.0f", 100 * run.busy[i] / run.cycles);
+        fprintf(stderr, "\n");
+    }
+    if (detail == WITH_SHARES_OF_FULL_CARD) {
+        blocks = fmax(blocks, 4 * sms * workload.resident);
+        workload = workload_of(sample, launch, blocks);
+        workload.spent = estimate.shares;
+        cycles_of(workload, ceil(blocks / sms), mean, &run);
+    }
+    estimate.shares_bound = bound_of(&run);
+    if (detail) normalize(estimate.shares, sample->code->word_count);
+    free(mean);
+    return estimate;
+}

@@ -1,0 +1,125 @@
+// Takes a request through the SM's memory unit, L1, L2 and DRAM. Each is a queue with a rate.
+#include "model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "knobs.h"
+
+enum { WAYS = 4 };
+
+static Cache new_cache(double bytes) {
+    uint32_t sets = (uint32_t)fmin(fmax(bytes / LINE_BYTES / WAYS, 1), 1 << 12);
+    return (Cache){new_array((size_t)sets * WAYS, sizeof(CacheLine)), sets};
+}
+
+void open_hierarchy(Hierarchy *memory, double l1_bytes) {
+    memory->l1 = new_cache(l1_bytes);
+    memory->l2 = new_cache(memory->speeds->l2_mib * 0x1p20 / memory->sharers);
+}
+
+void close_hierarchy(Hierarchy *memory) {
+    free(memory->l1.lines);
+    free(memory->l2.lines);
+}
+
+// A line that is absent takes the place of the one that has been unused for longest.
+static CacheLine *line_for(const Cache *cache, uint64_t tag, double now) {
+    CacheLine *set = &cache->lines[WAYS * ((tag >> 32) * cache->sets >> 32)];
+    CacheLine *found = set;
+    for (CacheLine *line = set; line < set + WAYS && found->tag != tag; line++) {
+        if (line->tag == tag || line->used < found->used) found = line;
+    }
+    if (found->tag != tag) *found = (CacheLine){.tag = tag};
+    found->used = now;
+    return found;
+}
+
+// The SMs do not all ask at once, so one may run ahead of its share for a while.
+static double queue_at(Hierarchy *memory, Resource resource, double cycles, double now) {
+    double *free = &memory->free[resource];
+    *free = (*free > now - BURST ? *free : now - BURST) + cycles;
+    memory->busy[resource] += cycles;
+    return *free > now ? *free - now : 0;
+}
+
+static unsigned count_sectors(unsigned sectors) {
+    return 0x4332322132212110u >> 4 * sectors & 7;
+}
+
+// Returns the wait, or a negative number if L2 has the sectors.
+static double ask_dram(Hierarchy *memory, const Region *region, uint64_t tag, unsigned sectors,
+                       double now) {
+    if ((double)(tag & 0xffff) >= 0x10000 * region->dram_share) return -1;
+    CacheLine *line = line_for(&memory->l2, tag + region->is_written, now);
+    unsigned halves = ((sectors & 3 ? 3 : 0) | (sectors & 12 ? 12 : 0)) & ~line->sectors;
+    if (!halves) return -1;
+    line->sectors |= halves;
+    double bytes = halves == 15 ? LINE_BYTES : region->half_cost;
+    double cycles = bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
+    double passed = fmax(now - memory->dram_load_time, 0);
+    memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) + cycles / LOAD_MEMORY;
+    memory->dram_load_time += passed;
+    return queue_at(memory, DRAM, cycles, now);
+}
+
+static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, double now) {
+    const Speeds *speeds = memory->speeds;
+    double bytes = SECTOR_BYTES * count_sectors(sectors);
+    double ns = fmax(bytes / speeds->l2_rate, 1 / (writes ? speeds->l2_stores : speeds->l2_loads));
+    memory->port_free = fmax(memory->port_free, now) + fmax(bytes / PORT_BYTES, 1);
+    return fmax(memory->port_free - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
+}
+
+// With a long tail, which grows as DRAM gets busy: a block is as slow as its slowest load.
+static double latency_of(Hierarchy *memory, bool is_from_dram) {
+    double tail = -logf(random_between(&memory->random, 1e-3f, 1));
+    if (!is_from_dram) return memory->speeds->l2_latency + L2_SPREAD * (tail - 1);
+    double load = fmin(memory->dram_load, 1);
+    return memory->speeds->dram_latency - DRAM_SPREAD + CROWD_BASE * load +
+           tail * (DRAM_SPREAD + CROWD_TAIL * load * load);
+}
+
+static double serve_global(Hierarchy *memory, const Word *word, const Touch *touches,
+                           const Request *request, uint64_t salt, double now) {
+    bool uses_l1 = word->role == LOADS && !request->passes_l1;
+    double done = now + L1_LATENCY;
+    double latencies[2] = {0}; // A request's lines share their luck.
+    double longest_wait = 0;
+    if (word->role == UPDATES) longest_wait = queue_at(memory, ATOMIC_QUEUE, memory->atomic_cycles, now);
+    for (const Touch *touch = touches; touch < touches + request->count; touch++) {
+        const Region *region = &memory->sample->regions[touch->region];
+        uint64_t tag = mix(region->is_common ? 0 : salt, touch->line);
+        CacheLine *line = uses_l1 ? line_for(&memory->l1, tag, now) : &(CacheLine){0};
+        unsigned missing = touch->sectors & ~line->sectors;
+        if (missing) {
+            double wait = ask_dram(memory, region, tag, missing, now);
+            bool is_from_dram = wait >= 0 && word->role != STORES;
+            if (!latencies[is_from_dram] || (touch - touches) % LUCK_LINES == 0)
+                latencies[is_from_dram] = latency_of(memory, is_from_dram);
+            wait = fmax(wait, ask_l2(memory, missing, word->role != LOADS, now));
+            longest_wait = fmax(longest_wait, wait);
+            line->sectors |= missing;
+            line->ready = fmax(line->ready, now + longest_wait + latencies[is_from_dram]);
+        }
+        if (line->ready > done) done = line->ready;
+    }
+    // Nothing waits for a store, but the queues hold only so many.
+    if (longest_wait > BACKLOG) memory->unit_free = fmax(memory->unit_free, now + longest_wait - BACKLOG);
+    return done;
+}
+
+double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
+             uint64_t salt, double now) {
+    double turns = request ? request->turns : word->role == EXCHANGES_LANES ? SHUFFLE_TURNS : 1;
+    bool is_shared_atomic = word->role == UPDATES && request && !request->count;
+    double rounds = is_shared_atomic && word->retries ? request->depth : 1;
+    if (is_shared_atomic) turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
+    if (request && request->count) turns += GLOBAL_EXTRA;
+    memory->unit_free = fmax(memory->unit_free, now) + turns;
+    memory->busy[MEMORY_UNIT] += turns;
+    double start = memory->unit_free;
+    if (request && request->count)
+        return serve_global(memory, word, &trace->touches[request->first], request, salt, start);
+    return start + (request && request->is_local ? L1_LATENCY : SHARED_LATENCY) + (rounds - 1) * RETRY_LATENCY;
+}

@@ -1,0 +1,68 @@
+// The predictor. A launch goes through these stages:
+//
+//   sampling.c picks blocks -> trace.c records them -> course.c follows them through the machine
+//   code (words.c, landmarks.c) -> traffic.c shares out DRAM -> sm.c and hierarchy.c time one SM ->
+//   estimate.c extends that to the grid -> timeline.c puts it in its stream
+#pragma once
+
+#include "runtime/copy.h"
+#include "sample.h"
+
+typedef struct Estimate {
+    double ms;
+    const char *bound;
+    const Code *code;
+    bool needs_data; // In a rehearsal: it will be sampled itself, and is steered.
+    double *shares; // By word, of the time; null unless they are wanted.
+    const char *shares_bound;
+} Estimate;
+
+// Bounds are told apart by their addresses.
+extern const char KERNEL_LAUNCHES[], DRAM_NAME[];
+
+// What is known of all of a launch's blocks, in instructions of the PTX; else zeros.
+typedef struct Totals {
+    double instructions, longest_warp;
+} Totals;
+
+typedef enum Detail { ONLY_TIME, WITH_SHARES, WITH_SHARES_OF_FULL_CARD } Detail;
+
+// estimate.c. `growth` is how much larger the launch's problem is than the sample's.
+Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, Totals totals,
+                         Detail detail);
+
+// sampling.c
+typedef struct Plan {
+    bool is_on;
+    Detail detail;
+    bool is_cold; // Each launch finds L2 empty.
+    // Samples of steered kernels are kept under it, unless it is null.
+    const void *rehearsal;
+    // Unless 0, only samples run, and the problem is so many times as large as the rehearsal's.
+    double growth;
+} Plan;
+
+// Adds its events to those of the tool that has started already, if one has.
+void start_sampling(void);
+void follow_plan(Plan plan);
+// What has been learned from earlier launches may not hold for later ones.
+void forget_launches(bool even_equal_ones);
+void begin_launch(const Launch *launch, const Grid *grid);
+// Its `ms` is NaN where there is no estimate, and `bound` then says why.
+Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals);
+
+// timeline.c. Times are in milliseconds.
+void add_launch(cudaStream_t stream, Estimate estimate);
+void add_copy(const Copy *copy);
+void add_host_time(double ms);
+double stamp_stream(cudaStream_t stream);
+// The stream's later work starts no sooner; for ALL_STREAMS the host waits.
+void hold_back(cudaStream_t stream, double until);
+// What has taken the most of the device's time since the last call.
+const char *take_bound(void);
+// As if the device were still at work, so that the host's first calls take no time of their own.
+double lead_in(void);
+
+// observer.c. For the counters, which then call end_launch themselves, through finish_launch.
+void predict_every_launch(Plan plan);
+Estimate finish_launch(const Launch *launch, const Grid *grid, Totals totals);

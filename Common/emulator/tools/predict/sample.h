@@ -1,0 +1,101 @@
+// What some of a launch's blocks did: the model's input.
+#pragma once
+
+#include "cards.h"
+#include "code.h"
+#include "runtime/launch.h"
+
+enum { LINE_BYTES = 128, SECTOR_BYTES = 32, HALF_LINE = 64, MAX_REGIONS = 32 };
+
+// A request's part in one line of global memory.
+typedef struct Touch {
+    uint64_t line : 48;
+    uint64_t sectors : 4;
+    uint64_t region : 5;
+    uint64_t depth : 7; // Of atomics: the turns that they take.
+} Touch;
+
+typedef struct Request {
+    uint32_t first; // Among its block's touches.
+    uint8_t count;  // 0 outside global memory.
+    uint8_t turns;  // In the SM's memory unit.
+    uint8_t depth;  // The most lanes of an atomic on one address.
+    bool is_local : 1, passes_l1 : 1, is_real : 1;
+} Request;
+
+typedef struct Note {
+    Landmark *landmark;
+    uint32_t request; // One more than its index; 0 for a stretch.
+} Note;
+
+typedef struct WarpTrace {
+    Note *notes;
+    size_t note_count;
+    uint64_t instructions, traced, effort; // The first two count the PTX's.
+    // What the notes become: each piece that it runs, followed by a request for each slot.
+    uint32_t *course;
+    size_t course_length;
+} WarpTrace;
+
+// One allocation, as the sample reads it or as it writes it.
+typedef struct Region {
+    Allocation *allocation;
+    uint64_t low, high;
+    bool is_written, is_scattered;
+    double halves; // Of lines, distinct within each block.
+    // traffic.c: the share of those that go to DRAM, and what half a line costs there, in bytes.
+    double dram_share, half_cost;
+    bool is_common; // Every block goes to the same places.
+} Region;
+
+typedef struct BlockTrace {
+    uint64_t number;
+    WarpTrace warps[MAX_BLOCK_THREADS / WARP];
+    Request *requests;
+    Touch *touches;
+    size_t request_count, touch_count;
+    Region regions[MAX_REGIONS];
+    unsigned region_count;
+    bool is_cut; // The rest of it is only counted.
+    double instructions, traced, longest_warp, effort;
+} BlockTrace;
+
+typedef struct Sample {
+    Code *code;
+    unsigned warps;  // Of a block.
+    uint64_t blocks; // Of the launch that it is from.
+    BlockTrace **traces;
+    size_t count;
+    BlockTrace *first; // Block 0, if it is not among the others. Sorted work makes it the longest.
+    Region regions[MAX_REGIONS];
+    unsigned region_count;
+    double hot_ns, atomic_requests; // For each block: what it adds to the longest queue of atomics.
+} Sample;
+
+// trace.c. These are the machine's events, for a block that has a trace.
+void trace_stretch(const Code *code, BlockTrace *trace, const Warp *warp);
+void trace_barrier(const Code *code, BlockTrace *trace, const Warp *warp);
+// Whether trace_access is wanted.
+bool wants_access(const Code *code, BlockTrace *trace, const Warp *warp);
+void trace_access(const Code *code, BlockTrace *trace, const Access *access);
+void end_trace(BlockTrace *trace, unsigned warps);
+void free_sample(Sample *sample);
+// The index of the region like this one, which is widened or added.
+unsigned merge_region(Region *regions, unsigned *count, const Region *like);
+
+// course.c
+void plot_course(Code *code, WarpTrace *warp);
+
+// The launch that is predicted, which may be larger than the sample's.
+typedef struct Scale {
+    double blocks;
+    double work;  // Of a block, as a multiple of the sample's.
+    double spans; // The same for its allocations.
+} Scale;
+
+// traffic.c. The first is called once, the second for each prediction.
+void gather_regions(Sample *sample);
+void share_traffic(Sample *sample, Scale scale);
+// The L2 cache between launches.
+void empty_l2(void);
+void pass_through_l2(Allocation *allocation, double bytes);

@@ -1,0 +1,283 @@
+// Runs blocks' courses on one SM, cycle by cycle. Each of four schedulers issues one instruction a
+// cycle, from a warp whose operands and unit are ready.
+#include "model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "knobs.h"
+
+enum { SCHEDULERS = 4, MAX_WARPS = 64, WHEEL = 64, PENDING = 8 };
+#define FIRST_SCHEDULER 0x1111111111111111u
+
+// A bit for each warp of the SM.
+typedef uint64_t Warps;
+
+typedef struct Scoreboard {
+    int64_t clear;
+    const Word *holder;
+    int64_t pending[PENDING]; // When its last results come.
+    unsigned count;
+} Scoreboard;
+
+typedef struct Runner {
+    const uint32_t *course, *course_end;
+    const Word *word, *piece_end;
+    int64_t wakes, since; // The second: from when its time has not been given to a word.
+    int64_t last_result, last_copy;
+    Scoreboard scoreboards[SCOREBOARDS];
+    struct Resident *block;
+} Runner;
+
+typedef struct Resident {
+    const BlockTrace *trace;
+    uint64_t salt;
+    unsigned first;
+    Warps live, waiting;
+} Resident;
+
+typedef struct Sm {
+    const Workload *workload;
+    const Code *code;
+    Hierarchy memory;
+    Run run;
+    Runner warps[MAX_WARPS];
+    Resident blocks[MAX_WARPS];
+    size_t started, running;
+    int64_t now, next_far;
+    double next_start;
+    // A warp sleeps in the wheel, or in `far` if that is too short.
+    Warps ready, near, far, wheel[WHEEL], wanting[UNIT_COUNT];
+    double unit_cycles[UNIT_COUNT], unit_free[SCHEDULERS][UNIT_COUNT];
+    unsigned favourites[SCHEDULERS], oldest;
+} Sm;
+
+static void spend(const Sm *sm, Runner *warp, const Word *word, int64_t until) {
+    if (until <= warp->since) return;
+    if (sm->workload->spent) sm->workload->spent[word - sm->code->words] += (double)(until - warp->since);
+    warp->since = until;
+}
+
+static void sleep_until(Sm *sm, Runner *warp, int64_t time) {
+    Warps bit = 1ull << (warp - sm->warps);
+    warp->wakes = time;
+    if (time - sm->now < WHEEL) {
+        sm->wheel[time % WHEEL] |= bit;
+        sm->near |= bit;
+    } else {
+        sm->far |= bit;
+        if (time < sm->next_far) sm->next_far = time;
+    }
+}
+
+static void enter_piece(const Sm *sm, Runner *warp) {
+    const Piece *piece = &sm->code->pieces[*warp->course++];
+    warp->word = piece->first;
+    warp->piece_end = piece->end;
+}
+
+static void start_block(Sm *sm, Resident *block, double earliest) {
+    const Workload *workload = sm->workload;
+    unsigned warps = workload->sample->warps;
+    double interval = sm->memory.speeds->block_ns * sm->memory.speeds->ghz;
+    double start = fmax(earliest, sm->next_start);
+    sm->next_start = start + interval;
+    sm->run.busy[BLOCK_STARTS] += interval;
+    block->trace = workload->traces[sm->started % workload->trace_count];
+    block->salt = 1 + sm->started++ / workload->trace_count;
+    block->live = (UINT64_MAX >> (MAX_WARPS - warps)) << block->first;
+    sm->run.work += block->trace->traced;
+    sm->running++;
+    for (unsigned i = 0; i < warps; i++) {
+        const WarpTrace *own = &block->trace->warps[i];
+        Runner *warp = &sm->warps[block->first + i];
+        int64_t begins = (int64_t)(start + 1 + WARP_START * i);
+        *warp = (Runner){own->course, own->course + own->course_length, .since = begins, .block = block};
+        enter_piece(sm, warp);
+        sleep_until(sm, warp, begins);
+    }
+}
+
+// Lets the warp go on to its next word, once the scoreboards that this waits for are clear.
+static void go_on(Sm *sm, Runner *warp, int64_t time) {
+    const Word *done = warp->word++;
+    if (warp->word == warp->piece_end) {
+        enter_piece(sm, warp);
+        if (warp->word != done + 1) time += (int64_t)JUMP;
+    }
+    spend(sm, warp, done, time);
+    for (unsigned waits = warp->word->waits; waits; waits &= waits - 1) {
+        const Scoreboard *scoreboard = &warp->scoreboards[__builtin_ctz(waits)];
+        spend(sm, warp, scoreboard->holder, scoreboard->clear);
+    }
+    sleep_until(sm, warp, warp->since > time ? warp->since : time);
+}
+
+static bool is_at_end(const Runner *warp) {
+    return warp->word + 1 == warp->piece_end && warp->course == warp->course_end;
+}
+
+static void open_barrier(Sm *sm, Resident *block) {
+    if (block->waiting != block->live) return;
+    for (int64_t time = sm->now + (int64_t)BARRIER; block->waiting; block->waiting &= block->waiting - 1)
+        go_on(sm, &sm->warps[__builtin_ctzll(block->waiting)], time);
+}
+
+static void end_warp(Sm *sm, Runner *warp) {
+    Resident *block = warp->block;
+    block->live &= ~(1ull << (warp - sm->warps));
+    open_barrier(sm, block);
+    if (block->live) return;
+    sm->running--;
+    sm->oldest = (block->first + sm->workload->sample->warps) % MAX_WARPS;
+    if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + TURNAROUND);
+}
+
+static void hold(Runner *warp, unsigned index, int64_t until) {
+    if (index >= SCOREBOARDS) return;
+    Scoreboard *scoreboard = &warp->scoreboards[index];
+    scoreboard->pending[scoreboard->count++ % PENDING] = until;
+    if (until <= scoreboard->clear) return;
+    scoreboard->clear = until;
+    scoreboard->holder = warp->word;
+}
+
+// Results of one kind come back in order, and ptxas relies on it.
+static int64_t access_memory(Sm *sm, Runner *warp, const Request *request) {
+    const Word *word = warp->word;
+    if (word->landmark && !request && word->is_guarded) return sm->now + (int64_t)SKIPPED;
+    int64_t done = (int64_t)serve(&sm->memory, word, warp->block->trace, request, warp->block->salt,
+                                  (double)sm->now);
+    if (word->role != LOADS || !request || !request->count) return done;
+    return warp->last_result = done > warp->last_result ? done : warp->last_result;
+}
+
+// Returns how long the warp stalls, beyond what the word says.
+static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *request) {
+    const Word *word = warp->word;
+    int64_t done = sm->now + (int64_t)OTHER_LATENCY;
+    int64_t read = sm->now + (int64_t)READ_LATENCY;
+    if (word->unit == MEMORY_UNIT) {
+        done = access_memory(sm, warp, request);
+        read += (int64_t)fmax(sm->memory.unit_free - (double)sm->now, 0);
+    } else if (word->unit != NO_UNIT) {
+        double cycles = sm->unit_cycles[word->unit] / (1 + word->is_half);
+        sm->unit_free[scheduler][word->unit] = (double)sm->now + cycles;
+        sm->run.busy[word->unit] += cycles / SCHEDULERS;
+        done = sm->now + (int64_t)(UNIT_LATENCY + cycles);
+    } else if (word->role == LOADS_CONSTANT) {
+        done = sm->now + (int64_t)(CONSTANT_LATENCY + (request ? CONSTANT_REPLAY * (request->turns - 1) : 0));
+    } else if (word->role == COMMITS_COPIES) {
+        done = warp->last_result;
+    }
+    hold(warp, word->sets, done);
+    hold(warp, word->frees, read);
+    if (word->role == FENCES) return (int64_t)(FENCE * sm->memory.speeds->l2_latency);
+    const Scoreboard *awaited = &warp->scoreboards[word->awaited];
+    if (word->role != AWAITS_SOME || word->bytes >= PENDING || awaited->count <= word->bytes) return 0;
+    return awaited->pending[(awaited->count - 1 - word->bytes) % PENDING] - sm->now;
+}
+
+static void issue(Sm *sm, unsigned index) {
+    Runner *warp = &sm->warps[index];
+    const Word *word = warp->word;
+    sm->ready &= ~(1ull << index);
+    sm->wanting[word->unit] &= ~(1ull << index);
+    sm->run.busy[ISSUE] += 1.0 / SCHEDULERS;
+    uint32_t slot = word->landmark ? *warp->course++ : 0;
+    bool waits = word->role == SYNCS && slot;
+    const Request *request = slot && !waits ? &warp->block->trace->requests[slot - 1] : NULL;
+    int64_t stall = execute(sm, warp, index % SCHEDULERS, request);
+    if (is_at_end(warp)) {
+        end_warp(sm, warp);
+    } else if (waits) {
+        warp->block->waiting |= 1ull << index;
+        open_barrier(sm, warp->block);
+    } else {
+        go_on(sm, warp, sm->now + (stall > word->stall ? stall : word->stall ? word->stall : 1));
+    }
+}
+
+// It stays with a warp for as long as it can, and then turns to the oldest block. Returns when it
+// may next have something to do.
+static double schedule(Sm *sm, unsigned scheduler) {
+    double next = INFINITY;
+    for (Warps left = sm->ready & FIRST_SCHEDULER << scheduler; left;) {
+        unsigned index = sm->favourites[scheduler];
+        unsigned from = GREEDY ? sm->oldest : (index + 1) % MAX_WARPS;
+        if (!(left >> index & 1) || !STICKY)
+            index = (unsigned)__builtin_ctzll(left >> from ? left >> from << from : left);
+        Unit unit = sm->warps[index].word->unit;
+        double free = unit == MEMORY_UNIT ? sm->memory.unit_free - MEMORY_QUEUE : sm->unit_free[scheduler][unit];
+        if (free <= (double)sm->now) {
+            issue(sm, sm->favourites[scheduler] = index);
+            return 0;
+        }
+        if (free < next) next = free;
+        left &= ~sm->wanting[unit];
+    }
+    return next;
+}
+
+static void wake(Sm *sm) {
+    Warps woken = sm->wheel[sm->now % WHEEL];
+    sm->wheel[sm->now % WHEEL] = 0;
+    sm->near &= ~woken;
+    if (sm->now >= sm->next_far) {
+        sm->next_far = INT64_MAX;
+        for (Warps left = sm->far; left; left &= left - 1) {
+            int64_t wakes = sm->warps[__builtin_ctzll(left)].wakes;
+            if (wakes <= sm->now) woken |= left & -left;
+            if (wakes > sm->now && wakes < sm->next_far) sm->next_far = wakes;
+        }
+        sm->far &= ~woken;
+    }
+    sm->ready |= woken;
+    for (; woken; woken &= woken - 1)
+        sm->wanting[sm->warps[__builtin_ctzll(woken)].word->unit] |= woken & -woken;
+}
+
+static void run_blocks(Sm *sm) {
+    for (double quiet_until = 0; sm->running > 0; sm->now++) {
+        if (!sm->near && quiet_until > (double)sm->now)
+            sm->now = (int64_t)ceil(fmin(quiet_until, (double)sm->next_far));
+        if (quiet_until > (double)sm->now && !sm->wheel[sm->now % WHEEL] && sm->now < sm->next_far)
+            continue;
+        wake(sm);
+        quiet_until = INFINITY;
+        for (unsigned i = 0; i < SCHEDULERS; i++) {
+            double next = schedule(sm, (unsigned)(sm->now + i) % SCHEDULERS);
+            if (next < quiet_until) quiet_until = next;
+        }
+    }
+}
+
+Run simulate(const Workload *workload) {
+    const Speeds *speeds = card_speeds();
+    Sm *sm = NEW(Sm);
+    sm->workload = workload;
+    sm->code = workload->sample->code;
+    sm->next_far = INT64_MAX;
+    sm->memory = (Hierarchy){speeds, workload->sample, workload->sharers, workload->atomic_cycles,
+                             .busy = sm->run.busy};
+    const double cycles[UNIT_COUNT] = {[FLOAT_UNIT] = speeds->float_cycles,
+                                       [INTEGER_UNIT] = 2,
+                                       [MULTIPLIER] = 2,
+                                       [SPECIAL_UNIT] = 8,
+                                       [DOUBLE_UNIT] = speeds->double_cycles,
+                                       [TENSOR_UNIT] = speeds->tensor_cycles};
+    for (int unit = 0; unit < UNIT_COUNT; unit++) sm->unit_cycles[unit] = cycles[unit];
+    open_hierarchy(&sm->memory, workload->l1_bytes);
+    for (unsigned i = 0; i < workload->resident && i < workload->blocks; i++) {
+        sm->blocks[i].first = i * workload->sample->warps;
+        start_block(sm, &sm->blocks[i], 0);
+    }
+    run_blocks(sm);
+    Run run = sm->run;
+    run.cycles = fmax((double)sm->now, sm->memory.unit_free);
+    for (int resource = L2; resource < RESOURCE_COUNT; resource++)
+        run.cycles = fmax(run.cycles, sm->memory.free[resource]);
+    close_hierarchy(&sm->memory);
+    free(sm);
+    return run;
+}

@@ -1,0 +1,90 @@
+// When work would start and end: a stream keeps its order, and each engine does one thing at a time.
+#include "predict.h"
+#include "runtime/stream.h"
+
+#include <math.h>
+
+// What the host takes to issue work, the device between two pieces of it, and the host to notice
+// that it has ended; the shortest fill or copy; and the head start of a timed step.
+#define CALL_MS 0.004
+#define GAP_MS 0.0005
+#define WAKE_MS 0.002
+#define SHORTEST_MS 0.0015
+#define LEAD_MS 0.06
+
+typedef enum Engine { COMPUTES_OR_FILLS, UPLOADS, DOWNLOADS, ENGINE_COUNT } Engine;
+
+static double host, engines[ENGINE_COUNT];
+static double default_end, blocking_end, all_end;
+static Table stream_ends, bounds; // In nanoseconds.
+
+static double end_of(cudaStream_t stream) {
+    if (stream == ALL_STREAMS) return all_end;
+    if (!stream) return fmax(default_end, blocking_end);
+    double own = 1e-6 * (double)table_get(&stream_ends, (uintptr_t)stream);
+    return stream->blocking ? fmax(own, default_end) : own;
+}
+
+void hold_back(cudaStream_t stream, double until) {
+    if (stream == ALL_STREAMS) {
+        host = fmax(host, until + WAKE_MS);
+        return;
+    }
+    until = fmax(until, end_of(stream));
+    all_end = fmax(all_end, until);
+    if (!stream) default_end = until;
+    if (stream) table_add(&stream_ends, (uintptr_t)stream)->value = (uint64_t)(1e6 * until);
+    if (stream && stream->blocking) blocking_end = fmax(blocking_end, until);
+}
+
+static void add_work(cudaStream_t stream, Engine engine, double ms, const char *bound) {
+    host += CALL_MS;
+    double free = fmax(end_of(stream), engines[engine]) + GAP_MS;
+    table_add(&bounds, (uintptr_t)bound)->value += (uint64_t)(1e6 * ms);
+    table_add(&bounds, (uintptr_t)KERNEL_LAUNCHES)->value += (uint64_t)(1e6 * fmax(host - free, 0));
+    hold_back(stream, engines[engine] = fmax(host, free) + ms);
+}
+
+void add_launch(cudaStream_t stream, Estimate estimate) {
+    add_work(stream, COMPUTES_OR_FILLS, estimate.ms, estimate.bound);
+}
+
+void add_copy(const Copy *copy) {
+    const Speeds *speeds = card_speeds();
+    double bytes = (double)copy->width * (double)copy->height * (double)copy->depth;
+    bool to_device = is_device_address(copy->to.start);
+    if (to_device) pass_through_l2(allocation_at(copy->to.start), bytes);
+    if (copy->fills || to_device == is_device_address(copy->from.start)) {
+        double ms = 1e-6 * bytes * (copy->fills ? 1 : 2) / speeds->dram_rate;
+        add_work(copy->stream, COMPUTES_OR_FILLS, SHORTEST_MS + ms, ms > SHORTEST_MS ? DRAM_NAME : KERNEL_LAUNCHES);
+        return;
+    }
+    bool is_pinned = allocation_at(to_device ? copy->from.start : copy->to.start);
+    double ms = 1e-6 * bytes / (is_pinned ? speeds->pinned_rate : speeds->pageable_rate);
+    add_work(copy->stream, to_device ? UPLOADS : DOWNLOADS, SHORTEST_MS + ms,
+             ms > SHORTEST_MS ? "the link to the host" : KERNEL_LAUNCHES);
+    // A few bytes travel with the command. Otherwise the host stages pageable memory itself.
+    if (!is_pinned && (!to_device || ms > SHORTEST_MS)) hold_back(ALL_STREAMS, end_of(copy->stream));
+}
+
+void add_host_time(double ms) {
+    host += ms;
+}
+
+double stamp_stream(cudaStream_t stream) {
+    return fmax(host, end_of(stream));
+}
+
+const char *take_bound(void) {
+    Entry largest = {0};
+    EACH_ENTRY(entry, &bounds) largest = entry->value >= largest.value ? *entry : largest;
+    table_clear(&bounds);
+    return (const char *)(uintptr_t)largest.key;
+}
+
+double lead_in(void) {
+    take_bound();
+    host = stamp_stream(ALL_STREAMS);
+    hold_back(NULL, host + LEAD_MS);
+    return host + LEAD_MS;
+}

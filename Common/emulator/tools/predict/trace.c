@@ -1,0 +1,197 @@
+// Records the landmarks that a block's warps pass, and what their requests ask of memory.
+#include "sample.h"
+#include "tools/requests.h"
+
+#include <stdlib.h>
+
+// A trace ends when its instructions and touches together come to this many, for one warp.
+enum { MOST_EFFORT = 24 << 10, LINES_A_TURN = 4 };
+
+static bool is_full(const BlockTrace *trace, const Warp *warp) {
+    return trace->is_cut || trace->warps[warp->index].effort > MOST_EFFORT;
+}
+
+static void add_note(BlockTrace *trace, const Warp *warp, Landmark *landmark, size_t request) {
+    WarpTrace *own = &trace->warps[warp->index];
+    *PUSH(own->notes, own->note_count) = (Note){landmark, (uint32_t)request};
+}
+
+void trace_stretch(const Code *code, BlockTrace *trace, const Warp *warp) {
+    const Trait *trait = trait_of(code, warp->op);
+    WarpTrace *own = &trace->warps[warp->index];
+    own->instructions += trait->length;
+    if (is_full(trace, warp)) return;
+    own->traced += trait->length;
+    own->effort += trait->length;
+    if (trait->stretch) add_note(trace, warp, trait->stretch, 0);
+}
+
+// The warps of a block that has barriers end their traces together.
+void trace_barrier(const Code *code, BlockTrace *trace, const Warp *warp) {
+    Landmark *landmark = trait_of(code, warp->op)->own;
+    bool is_last = (warp->at_barrier | warp->lanes) == warp->live;
+    trace->is_cut |= warp->index == first_lane(warp->block->live) && is_full(trace, warp);
+    if (landmark && is_last && !is_full(trace, warp)) add_note(trace, warp, landmark, 1);
+}
+
+unsigned merge_region(Region *regions, unsigned *count, const Region *like) {
+    unsigned index = 0;
+    while (index < *count && (regions[index].allocation != like->allocation ||
+                              regions[index].is_written != like->is_written))
+        index++;
+    if (index == MAX_REGIONS) return index - 1;
+    Region *region = &regions[index];
+    if (index == *count) regions[(*count)++] = *like;
+    if (like->low < region->low) region->low = like->low;
+    if (like->high > region->high) region->high = like->high;
+    region->is_scattered |= like->is_scattered;
+    return index;
+}
+
+static unsigned region_at(BlockTrace *trace, uint64_t low, uint64_t high, bool is_written,
+                          const Trait *trait) {
+    Region like = {NULL, low, high, is_written, .is_scattered = trait->is_scattered};
+    for (const Region *known = trace->regions; known < trace->regions + trace->region_count; known++) {
+        if (known->allocation && low - (uintptr_t)known->allocation->start < known->allocation->bytes)
+            like.allocation = known->allocation;
+    }
+    if (!like.allocation) like.allocation = allocation_at((void *)(uintptr_t)low);
+    return merge_region(trace->regions, &trace->region_count, &like);
+}
+
+bool wants_access(const Code *code, BlockTrace *trace, const Warp *warp) {
+    const Trait *trait = trait_of(code, warp->op);
+    if (!trait->own || !is_full(trace, warp)) return trait->own;
+    if (warp->op->space > GLOBAL) return false;
+    uint64_t address = first_address(warp);
+    if (space_of(address) == GLOBAL)
+        region_at(trace, address, address + LINE_BYTES, writes(warp->op->action), trait);
+    return false;
+}
+
+// The most lanes on one value of address / unit % modulus.
+static unsigned depth_of(const Access *access, Lanes lanes, unsigned unit, unsigned modulus) {
+    uint8_t counts[256] = {0};
+    unsigned most = 0;
+    EACH_LANE(lane, lanes) {
+        if (++counts[access->addresses[lane] / unit % modulus] > most) most++;
+    }
+    return most;
+}
+
+static bool lanes_pair_up(const Access *access, unsigned distance) {
+    EACH_LANE(lane, access->lanes) {
+        if (access->lanes >> (lane ^ distance) & 1 &&
+            access->addresses[lane] != access->addresses[lane ^ distance])
+            return false;
+    }
+    return true;
+}
+
+// Where neighbours want the same wide value, twice as many lanes are served together.
+static unsigned turns_of(const Access *access, unsigned bytes) {
+    uint64_t first = access->addresses[first_lane(access->lanes)];
+    uint64_t spread = 0;
+    EACH_LANE(lane, access->lanes) spread |= access->addresses[lane] - first;
+    if (bytes <= 4 && spread < LINE_BYTES) return 1;
+    unsigned together = bytes <= 4 ? WARP : LINE_BYTES / bytes;
+    if (bytes > 4 && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) together *= 2;
+    return spread ? bank_turns(access, bytes, together) : WARP / together;
+}
+
+// An L2 slice takes a request's sectors in turn, and again for each lane on the same address.
+static unsigned queue_in_line(const Access *access, uint64_t line) {
+    Lanes sectors[LINE_BYTES / SECTOR_BYTES] = {0};
+    EACH_LANE(lane, access->lanes) {
+        if (access->addresses[lane] / LINE_BYTES == line)
+            sectors[access->addresses[lane] % LINE_BYTES / SECTOR_BYTES] |= 1u << lane;
+    }
+    unsigned turns = 0;
+    for (size_t i = 0; i < COUNT_OF(sectors); i++)
+        turns += sectors[i] ? depth_of(access, sectors[i], 4, SECTOR_BYTES) : 0;
+    return turns;
+}
+
+static void add_touches(BlockTrace *trace, const Access *access, const Trait *trait,
+                        Request *request) {
+    uint64_t sectors[WARP];
+    unsigned count = distinct(access, access->lanes, SECTOR_BYTES, sectors);
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    for (unsigned i = 0; i < count; i++) {
+        size_t at = trace->touch_count;
+        while (at > request->first && trace->touches[at - 1].line != sectors[i] / 4) at--;
+        if (at == request->first) {
+            *PUSH(trace->touches, trace->touch_count) = (Touch){.line = sectors[i] / 4};
+            at = trace->touch_count;
+        }
+        trace->touches[at - 1].sectors |= 1u << sectors[i] % 4;
+        if (sectors[i] < low) low = sectors[i];
+        if (sectors[i] > high) high = sectors[i];
+    }
+    request->count = (uint8_t)(trace->touch_count - request->first);
+    unsigned region = region_at(trace, low * SECTOR_BYTES, (high + 1) * SECTOR_BYTES,
+                                writes(access->action), trait);
+    for (Touch *touch = &trace->touches[request->first];
+         touch < trace->touches + trace->touch_count; touch++) {
+        touch->region = region;
+        if (access->action >= BLOCK_ATOMIC)
+            touch->depth = trait->is_joint ? 1 : queue_in_line(access, touch->line);
+    }
+}
+
+void trace_access(const Code *code, BlockTrace *trace, const Access *access) {
+    const Warp *warp = access->warp;
+    const Trait *trait = trait_of(code, warp->op);
+    if (!trait->own || !access->lanes || is_full(trace, warp)) return;
+    Space space = space_of(access->addresses[first_lane(access->lanes)]);
+    if (warp->op->space == CONSTANT || space == PARAMETER) space = CONSTANT;
+    // Of an asynchronous copy, the read counts.
+    if (space == SHARED && writes(access->action) && is_named(warp->op->instruction->name, "cp"))
+        return;
+    unsigned bytes = trait->bytes > access->bytes ? trait->bytes : access->bytes;
+    Request request = {(uint32_t)trace->touch_count, .is_local = space == LOCAL,
+                       .passes_l1 = trait->passes_l1, .is_real = trait->is_real};
+    uint64_t values[WARP];
+    if (space == CONSTANT || space == LOCAL) {
+        unsigned places = distinct(access, access->lanes, 1, values);
+        request.turns = space == CONSTANT ? places : (places + LINES_A_TURN - 1) / LINES_A_TURN;
+    } else if (space == SHARED && access->action >= BLOCK_ATOMIC && !trait->counts_lanes) {
+        request.turns = trait->is_joint ? 1 : depth_of(access, access->lanes, 4, WARP);
+        request.depth = depth_of(access, access->lanes, 4, 256);
+    } else {
+        request.turns = turns_of(access, bytes > 16 ? 16 : bytes);
+    }
+    if (space == GLOBAL) add_touches(trace, access, trait, &request);
+    if (request.turns * LINES_A_TURN < request.count)
+        request.turns = (request.count + LINES_A_TURN - 1) / LINES_A_TURN;
+    trace->warps[warp->index].effort += request.count;
+    *PUSH(trace->requests, trace->request_count) = request;
+    add_note(trace, warp, trait->own, trace->request_count);
+}
+
+void end_trace(BlockTrace *trace, unsigned warps) {
+    for (const WarpTrace *warp = trace->warps; warp < trace->warps + warps; warp++) {
+        trace->instructions += (double)warp->instructions;
+        trace->traced += (double)warp->traced;
+        trace->effort += (double)warp->effort;
+        if ((double)warp->instructions > trace->longest_warp)
+            trace->longest_warp = (double)warp->instructions;
+    }
+}
+
+static void free_trace(BlockTrace *trace) {
+    for (size_t i = 0; trace && i < COUNT_OF(trace->warps); i++) {
+        free(trace->warps[i].notes);
+        free(trace->warps[i].course);
+    }
+    if (trace) free(trace->requests), free(trace->touches);
+    free(trace);
+}
+
+void free_sample(Sample *sample) {
+    for (size_t i = 0; i < sample->count; i++) free_trace(sample->traces[i]);
+    free_trace(sample->first);
+    free(sample->traces);
+    free(sample);
+}

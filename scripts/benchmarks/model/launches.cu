@@ -1,0 +1,62 @@
+// What blocks, launches and copies cost: for the predictor's tables.
+#include "probe.cuh"
+
+enum { BLOCKS = 1 << 18, LAUNCHES = 500, BYTES = 1 << 27 };
+
+__global__ void nothing(void) {}
+
+__global__ void wait_for(long long cycles) {
+    for (long long start = clock64(); clock64() - start < cycles;) {
+    }
+}
+
+// The device's own time for each of many: all are queued before the first starts.
+template <class Work>
+static double queued_us(Work work) {
+    double alone = time_ms([] { wait_for<<<1, 1>>>(20000000); });
+    double with = time_ms([=] {
+        wait_for<<<1, 1>>>(20000000);
+        for (int i = 0; i < LAUNCHES; i++) work();
+    });
+    return 1e3 * (with - alone) / LAUNCHES;
+}
+
+template <class Work>
+static double repeated_us(Work work) {
+    return 1e3 * time_ms([=] {
+               for (int i = 0; i < LAUNCHES; i++) work();
+           }) /
+           LAUNCHES;
+}
+
+int main(void) {
+    int sms = device_attribute(cudaDevAttrMultiProcessorCount);
+    int shared = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    CHECK_CUDA(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
+    for (int threads = 32; threads <= 1024; threads *= 2) {
+        double ms = time_ms([=] { nothing<<<BLOCKS, threads>>>(); });
+        show_at("empty blocks", threads, 1e6 * ms * sms / BLOCKS, "ns of an SM");
+        ms = time_ms([=] { nothing<<<BLOCKS, threads, shared>>>(); });
+        show_at("  one at a time", threads, 1e6 * ms * sms / BLOCKS, "ns of an SM");
+    }
+    char *device = device_zeros<char>(BYTES);
+    char *pageable = (char *)calloc(BYTES, 1);
+    char *pinned = NULL;
+    CHECK_CUDA(cudaMallocHost(&pinned, BYTES));
+    show("events around a kernel", 1e3 * time_ms([] { nothing<<<1, 32>>>(); }), "us");
+    show("queued kernels", queued_us([] { nothing<<<1, 32>>>(); }), "us");
+    show("queued fills", queued_us([=] { cudaMemsetAsync(device, 0, 4); }), "us");
+    show("launch calls", repeated_us([] { nothing<<<1, 32>>>(); }), "us");
+    show("a launch and a wait", repeated_us([] { nothing<<<1, 32>>>(), cudaDeviceSynchronize(); }),
+         "us");
+    show("a word back", repeated_us([=] { cudaMemcpy(pageable, device, 4, cudaMemcpyDefault); }),
+         "us");
+    char *const hosts[] = {pageable, pinned};
+    for (char *host : hosts) {
+        double down = time_ms([=] { cudaMemcpy(host, device, BYTES, cudaMemcpyDefault); });
+        double up = time_ms([=] { cudaMemcpy(device, host, BYTES, cudaMemcpyDefault); });
+        show(host == pinned ? "pinned link" : "pageable link", 2e-6 * BYTES / (up + down), "GB/s");
+    }
+    free(pageable);
+    return 0;
+}
