@@ -33,7 +33,7 @@ Buffer *picture_input(Job *job) {
         memcpy(rgb->host.u8, loaded.pixels, rgb->count);
         free(loaded.pixels);
         loaded.pixels = NULL;
-    } else {
+    } else if (!job->is_hollow) {
         draw_test_picture(&(Image){width, height, 3, rgb->host.u8, NULL}, &job->random);
     }
     return rgb;
@@ -45,6 +45,7 @@ Buffer *picture_gray_input(Job *job) {
     if (output_path) image_vet_size(output_path, width, height);
     Buffer *gray = job_input(job, "gray", FLOAT32, height, width);
     job->grid_rows = height;
+    if (job->is_hollow) return gray;
     if (!loaded.pixels) {
         loaded = (Image){width, height, 3, new_array(3 * gray->count, 1), NULL};
         draw_test_picture(&loaded, &job->random);

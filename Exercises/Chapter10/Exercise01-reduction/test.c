@@ -28,7 +28,7 @@ static void prepare(Job *job) {
         job_scratch(job, "partial", FLOAT32, 2 * ((n + job->block.x - 1) / job->block.x) + 64);
 
     // No tolerance: the sum is exact and no value is 0, so a single lost element fails.
-    fill_exactly_summable(&job->random);
+    if (!job->is_hollow) fill_exactly_summable(&job->random);
     job->title = text("sum of %s floats", grouped(n).chars);
     job->bytes = sizeof(float) * (double)n;
     job->flops = (double)n;

@@ -16,7 +16,7 @@ static void prepare(Job *job) {
 
     // No value is 0, so a lost one shows. The first few are small enough to add up by hand; the
     // rest use all 32 bits, so that sums wrap and leave no bit free for a flag.
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < n && !job->is_hollow; i++) {
         in->host.u32[i] = 1 + random_below(&job->random, i < 1024 ? 9 : UINT32_MAX);
     }
 

@@ -100,6 +100,7 @@ typedef struct Code {
     Trait *traits; // By the op's number, from the program's first.
     unsigned first_op;
     bool is_steered; // What it reads from memory decides on its branches or addresses.
+    bool needs_data; // Some of that is no counter or flag.
     bool polls;      // It may wait for other blocks, or take their work.
 } Code;
 

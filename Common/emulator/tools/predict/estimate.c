@@ -27,6 +27,7 @@ static const char *bound_of(const Run *run) {
                                         [L2] = "L2",
                                         [DRAM] = DRAM_NAME,
                                         [ATOMIC_QUEUE] = "atomics",
+[CONSTANT_CACHE] = "the constant cache",
                                         [BLOCK_STARTS] = "block launches"};
     int busiest = FLOAT_UNIT;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
@@ -49,7 +50,8 @@ static double cycles_of(Workload workload, double blocks, const BlockTrace *mean
     double few = fmod(blocks, wave) + (waves > 2 * WARM_WAVES ? WARM_WAVES * wave : 0);
     double more = few + wave * fmax(waves - 2 * WARM_WAVES, 1);
     *longer = run_blocks(workload, fmin(blocks, more));
-    if (blocks <= more) return longer->cycles * fmax(blocks * mean->traced / longer->work, 1);
+    double missing = blocks * mean->traced / longer->work;
+    if (blocks <= more) return longer->cycles * (blocks > wave ? missing : fmax(missing, 1));
     workload.spent = NULL;
     Run shorter = run_blocks(workload, few);
     double pace = (longer->cycles - shorter.cycles) / (longer->work - shorter.work);
@@ -113,10 +115,10 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, To
     average(sample, mean);
     double blocks = (double)product_of(launch->grid);
     double sms = emulated_card()->sms;
-    // Where the grid has not grown with the problem, each block's work has.
+    // Where the grid only fills the card, each block's work has grown with the problem.
     double longer = growth * (double)sample->blocks / blocks;
     double own = totals.instructions ? totals.instructions / blocks : mean->instructions;
-    Scale scale = {blocks, (growth > 1 && longer > 2 ? longer : 1) * own / mean->traced, growth};
+    Scale scale = {blocks, (growth > 1 && longer > 2 && blocks <= 2 * resident_limit(launch) ? longer : 1) * own / mean->traced, growth};
     share_traffic(sample, scale);
 
     Estimate estimate = {.code = sample->code};

@@ -6,7 +6,7 @@
 
 #include "knobs.h"
 
-enum { WAYS = 4 };
+enum { WAYS = 4, CONSTANT_LINE = 64, CONSTANT_LINES = 32 };
 
 static Cache new_cache(double bytes) {
     uint32_t sets = (uint32_t)fmin(fmax(bytes / LINE_BYTES / WAYS, 1), 1 << 12);
@@ -15,11 +15,13 @@ static Cache new_cache(double bytes) {
 
 void open_hierarchy(Hierarchy *memory, double l1_bytes) {
     memory->l1 = new_cache(l1_bytes);
+    memory->constants = new_cache(CONSTANT_LINES * LINE_BYTES);
     memory->l2 = new_cache(memory->speeds->l2_mib * 0x1p20 / memory->sharers);
 }
 
 void close_hierarchy(Hierarchy *memory) {
     free(memory->l1.lines);
+    free(memory->constants.lines);
     free(memory->l2.lines);
 }
 
@@ -54,19 +56,21 @@ static double ask_dram(Hierarchy *memory, const Region *region, uint64_t tag, un
     CacheLine *line = line_for(&memory->l2, tag + region->is_written, now);
     unsigned halves = ((sectors & 3 ? 3 : 0) | (sectors & 12 ? 12 : 0)) & ~line->sectors;
     if (!halves) return -1;
+    double bytes = halves == 15 ? LINE_BYTES : line->sectors ? LINE_BYTES - region->half_cost : region->half_cost;
     line->sectors |= halves;
-    double bytes = halves == 15 ? LINE_BYTES : region->half_cost;
+    if (region->is_written) bytes *= WRITE_COST;
     double cycles = bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
     double passed = fmax(now - memory->dram_load_time, 0);
-    memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) + cycles / LOAD_MEMORY;
+    memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) + cycles * (region->is_written ? WRITE_CROWD : 1) / LOAD_MEMORY;
     memory->dram_load_time += passed;
     return queue_at(memory, DRAM, cycles, now);
 }
 
-static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, double now) {
+static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, unsigned depth, double now) {
     const Speeds *speeds = memory->speeds;
     double bytes = SECTOR_BYTES * count_sectors(sectors);
     double ns = fmax(bytes / speeds->l2_rate, 1 / (writes ? speeds->l2_stores : speeds->l2_loads));
+    ns = fmax(ns, depth / (L2_ATOMICS * speeds->l2_stores));
     memory->port_free = fmax(memory->port_free, now) + fmax(bytes / PORT_BYTES, 1);
     return fmax(memory->port_free - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
 }
@@ -74,9 +78,9 @@ static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, double no
 // With a long tail, which grows as DRAM gets busy: a block is as slow as its slowest load.
 static double latency_of(Hierarchy *memory, bool is_from_dram) {
     double tail = -logf(random_between(&memory->random, 1e-3f, 1));
-    if (!is_from_dram) return memory->speeds->l2_latency + L2_SPREAD * (tail - 1);
-    double load = fmin(memory->dram_load, 1);
-    return memory->speeds->dram_latency - DRAM_SPREAD + CROWD_BASE * load +
+    if (!is_from_dram) return memory->speeds->l2_latency + L2_MORE + L2_SPREAD * (tail - 1) + L2_CROWD * fmin(memory->dram_load, 1);
+    double load = fmin(memory->dram_load, 2);
+    return memory->speeds->dram_latency + DRAM_MORE - DRAM_SPREAD + CROWD_BASE * load +
            tail * (DRAM_SPREAD + CROWD_TAIL * load * load);
 }
 
@@ -97,9 +101,12 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
             bool is_from_dram = wait >= 0 && word->role != STORES;
             if (!latencies[is_from_dram] || (touch - touches) % LUCK_LINES == 0)
                 latencies[is_from_dram] = latency_of(memory, is_from_dram);
-            wait = fmax(wait, ask_l2(memory, missing, word->role != LOADS, now));
+            wait = fmax(wait, ask_l2(memory, missing, word->role != LOADS, touch->depth, now));
             longest_wait = fmax(longest_wait, wait);
             line->sectors |= missing;
+            double fill = word->role == LOADS ? FILL : STORE_SECTOR * count_sectors(missing);
+            memory->unit_free += fill;
+            memory->busy[MEMORY_UNIT] += fill;
             line->ready = fmax(line->ready, now + longest_wait + latencies[is_from_dram]);
         }
         if (line->ready > done) done = line->ready;
@@ -109,13 +116,27 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
     return done;
 }
 
+// The nearest cache of constants is small, and fetches one line at a time.
+double serve_constant(Hierarchy *memory, const Request *request, double now) {
+    if (!request) return now;
+    double done = now + CONSTANT_REPLAY * (request->turns - 1);
+    if (!request->first) return done;
+    CacheLine *line = line_for(&memory->constants, mix(0, request->first / CONSTANT_LINE), now);
+    if (!line->sectors) {
+        line->sectors = 1;
+        line->ready = memory->free[CONSTANT_CACHE] = fmax(memory->free[CONSTANT_CACHE], now) + CONSTANT_MISS;
+        memory->busy[CONSTANT_CACHE] += CONSTANT_MISS;
+    }
+    return fmax(done, line->ready);
+}
+
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now) {
     double turns = request ? request->turns : word->role == EXCHANGES_LANES ? SHUFFLE_TURNS : 1;
     bool is_shared_atomic = word->role == UPDATES && request && !request->count;
     double rounds = is_shared_atomic && word->retries ? request->depth : 1;
-    if (is_shared_atomic) turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
-    if (request && request->count) turns += GLOBAL_EXTRA;
+    if (is_shared_atomic && !word->counts_lanes) turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
+    if (request && request->count) turns += GLOBAL_EXTRA + LINE_EXTRA * (request->count > 4 ? 3 : request->count - 1);
     memory->unit_free = fmax(memory->unit_free, now) + turns;
     memory->busy[MEMORY_UNIT] += turns;
     double start = memory->unit_free;

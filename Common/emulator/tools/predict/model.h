@@ -10,6 +10,7 @@ typedef enum Resource {
     L2 = UNIT_COUNT,
     DRAM,
     ATOMIC_QUEUE,
+    CONSTANT_CACHE,
     BLOCK_STARTS,
     RESOURCE_COUNT
 } Resource;
@@ -31,7 +32,7 @@ typedef struct Hierarchy {
     const Sample *sample;
     double sharers; // The SMs that are at work.
     double atomic_cycles;
-    Cache l1, l2;
+    Cache l1, l2, constants;
     double unit_free, port_free, free[RESOURCE_COUNT];
     double *busy;                      // By resource.
     double dram_load, dram_load_time; // How busy it has been of late.
@@ -44,10 +45,11 @@ void close_hierarchy(Hierarchy *memory);
 // Returns when the result is there. Copies of one block differ in their `salt`.
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now);
+double serve_constant(Hierarchy *memory, const Request *request, double now);
 
 typedef struct Workload {
     const Sample *sample;
-    BlockTrace *const *traces; // The blocks go round these.
+    BlockTrace *const *traces; // The blocks are spread evenly over these.
     size_t trace_count, blocks;
     unsigned resident;
     double sharers, l1_bytes;

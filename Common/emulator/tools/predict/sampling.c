@@ -8,8 +8,11 @@
 
 enum { SAMPLED_WARPS = 1024, LATER_SAMPLED_WARPS = 128, MOST_SAMPLED = 256, FREE_LAUNCHES = 6 };
 // What a launch's traces may take, and where only samples run, all their instructions.
+// What the traces of one SM's warps may take together.
+enum { WAVE_EFFORT = 800 << 10 };
 enum { MOST_EFFORT = 600 << 10, MOST_INSTRUCTIONS = 6 << 20 };
 
+void serve_knobs(Sample *sample, const Launch *launch, double growth, Totals totals);
 // A kernel's launches since they were last forgotten.
 typedef struct History {
     Code code;
@@ -32,7 +35,7 @@ typedef struct Rehearsed {
 static Plan plan;
 static Table histories, rehearsals, known_launches;
 static uint64_t era = 1;
-// Some blocks have not run, so memory does not hold what it should. In a rehearsal: will not have.
+// Some blocks have not run, so memory does not hold what it should.
 static bool has_skipped;
 static MachineObserver inner;
 
@@ -41,8 +44,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static History *history;
 static Known *known;
 static Sample *sample;
-static uint64_t strata, turn;
+static uint64_t strata, turn, blocks_run;
 static double effort, instructions;
+static uint64_t most_effort; // Of one warp.
 
 static void *entry_in(Table *table, uint64_t key, size_t bytes) {
     Entry *entry = table_add(table, key | 1);
@@ -57,8 +61,9 @@ void forget_launches(bool even_equal_ones) {
     table_clear(&known_launches);
 }
 
-static Rehearsed *rehearsed(const Launch *launch) {
-    return entry_in(&rehearsals, mix((uintptr_t)plan.rehearsal, (uintptr_t)launch->kernel),
+// That of no kernel counts those of all.
+static Rehearsed *rehearsed(const Kernel *kernel) {
+    return entry_in(&rehearsals, mix((uintptr_t)plan.rehearsal, (uintptr_t)kernel),
                     sizeof(Rehearsed));
 }
 
@@ -69,31 +74,35 @@ static uint64_t block_of_stratum(uint64_t stratum, uint64_t blocks) {
     return first + mix(stratum, blocks) % (end - first);
 }
 
-// In an order that is spread over the grid wherever it stops. Block 0 comes last.
-static uint64_t next_sampled(const Grid *grid) {
-    while (sample && turn < MOST_SAMPLED && effort < MOST_EFFORT && instructions < MOST_INSTRUCTIONS) {
-        uint64_t stratum = MOST_SAMPLED / 2;
-        for (uint64_t bit = 1; bit < MOST_SAMPLED; bit *= 2)
-            stratum ^= turn & bit ? MOST_SAMPLED / 2 / bit : 0;
-        turn++;
-        if (stratum * strata % MOST_SAMPLED < strata)
-            return block_of_stratum(stratum * strata / MOST_SAMPLED, grid->blocks);
-    }
-    bool wants_first = sample && history->code.is_steered && strata < grid->blocks &&
-                       turn <= MOST_SAMPLED && instructions < MOST_INSTRUCTIONS;
-    turn = MOST_SAMPLED + 1;
-    return wants_first ? 0 : grid->blocks;
+static bool is_in_sample(uint64_t number, uint64_t blocks) {
+    return number == block_of_stratum(number * strata / blocks, blocks);
 }
 
-static bool is_in_sample(const Block *block) {
-    uint64_t blocks = block->grid->blocks;
-    return block->number == block_of_stratum(block->number * strata / blocks, blocks);
+// The strata come in an order that is spread over the grid wherever it stops. Then comes block 0,
+// and the rest if they are few and a later kernel may be steered by their results.
+static uint64_t next_sampled(const Grid *grid) {
+    enum { GOLDEN_STEP = 159 };
+    if (!sample) return grid->blocks;
+    bool may_finish = !has_skipped && rehearsed(NULL)->count &&
+                      instructions * (double)grid->blocks <= MOST_INSTRUCTIONS * (double)sample->count;
+    while (turn < MOST_SAMPLED && (may_finish || (effort < MOST_EFFORT && instructions < MOST_INSTRUCTIONS))) {
+        uint64_t place = (MOST_SAMPLED / 2 + turn++ * GOLDEN_STEP) % MOST_SAMPLED * strata;
+        if (place % MOST_SAMPLED < strata) return block_of_stratum(place / MOST_SAMPLED, grid->blocks);
+    }
+    if (turn < MOST_SAMPLED) turn = MOST_SAMPLED;
+    uint64_t end = may_finish ? grid->blocks : history->code.is_steered && instructions < MOST_INSTRUCTIONS;
+    while (turn - MOST_SAMPLED < end) {
+        uint64_t number = turn++ - MOST_SAMPLED;
+        if (!is_in_sample(number, grid->blocks)) return number;
+    }
+    return grid->blocks;
 }
 
 // Long blocks use up the effort, and fewer are then traced, still evenly spread.
 static bool is_traced(const Block *block) {
-    if (!sample || plan.growth) return sample;
-    if (!is_in_sample(block)) return block->number == 0 && history->code.is_steered;
+    if (!sample) return false;
+    if (!is_in_sample(block->number, block->grid->blocks)) return block->number == 0 && history->code.is_steered;
+    if (plan.growth) return true;
     pthread_mutex_lock(&lock);
     bool is_affordable = effort <= MOST_EFFORT * (double)block->number / (double)block->grid->blocks;
     pthread_mutex_unlock(&lock);
@@ -104,17 +113,19 @@ static void block_runs(Block *block) {
     if (inner.block_runs) inner.block_runs(block);
     if (block->has_waited) return;
     block->sampled = is_traced(block) ? NEW(BlockTrace) : NULL;
+    if (block->sampled) ((BlockTrace *)block->sampled)->most_effort = most_effort;
     block->is_watched = block->sampled || inner.block_runs;
 }
 
 static void block_ends(Block *block) {
     if (inner.block_ends) inner.block_ends(block);
     BlockTrace *trace = block->sampled;
+    if (plan.growth) blocks_run++;
     if (!trace) return;
     trace->number = block->number;
     end_trace(trace, block->warp_count);
     pthread_mutex_lock(&lock);
-    if (is_in_sample(block)) {
+    if (is_in_sample(block->number, block->grid->blocks)) {
         *PUSH(sample->traces, sample->count) = trace;
         effort += trace->effort;
         instructions += trace->instructions;
@@ -207,6 +218,7 @@ static bool needs_rehearsal(void) {
 
 void begin_launch(const Launch *launch, const Grid *grid) {
     sample = NULL;
+    blocks_run = 0;
     history = plan.is_on && !launch->child ? history_of(launch->kernel) : NULL;
     if (!history || !history->code.words) return;
     if (!is_due(launch)) return;
@@ -220,19 +232,19 @@ void begin_launch(const Launch *launch, const Grid *grid) {
     strata = (history->launches ? LATER_SAMPLED_WARPS : SAMPLED_WARPS) / sample->warps;
     if (strata > MOST_SAMPLED) strata = MOST_SAMPLED;
     if (strata > grid->blocks) strata = grid->blocks;
+    uint64_t each = (grid->blocks - 1) / (uint64_t)emulated_card()->sms + 1;
+    uint64_t resident = (uint64_t)(resident_limit(launch) / multiprocessors);
+    most_effort = WAVE_EFFORT / sample->warps / (resident && resident < each ? resident : each);
     turn = 0;
     effort = instructions = 0;
 }
 
-// Neighbours in the grid are not neighbours on an SM.
-static int shuffled(const void *one, const void *other) {
-    uint64_t first = mix(1, (*(BlockTrace *const *)one)->number);
-    uint64_t second = mix(1, (*(BlockTrace *const *)other)->number);
-    return (first > second) - (first < second);
+static int by_number(const void *one, const void *other) {
+    return (*(BlockTrace *const *)one)->number > (*(BlockTrace *const *)other)->number ? 1 : -1;
 }
 
 static void complete_sample(void) {
-    qsort(sample->traces, sample->count, sizeof(BlockTrace *), shuffled);
+    qsort(sample->traces, sample->count, sizeof(BlockTrace *), by_number);
     for (size_t i = 0; i < sample->count + (sample->first != NULL); i++) {
         BlockTrace *trace = i < sample->count ? sample->traces[i] : sample->first;
         for (unsigned k = 0; k < sample->warps; k++) plot_course(sample->code, &trace->warps[k]);
@@ -242,7 +254,7 @@ static void complete_sample(void) {
 
 // The rehearsal's launch of the same number, or the last before it.
 static Sample *understudy(const Launch *launch) {
-    const Rehearsed *kept = rehearsed(launch);
+    const Rehearsed *kept = rehearsed(launch->kernel);
     for (size_t i = kept->count < history->launches + 1 ? kept->count : history->launches + 1; i-- > 0;) {
         if (kept->samples[i]) return kept->samples[i];
     }
@@ -263,7 +275,7 @@ static Estimate estimate_of(const Launch *launch, Totals totals) {
     if (history->estimate.code) return from_last(launch, totals);
     if (is_rehearsal()) {
         if (sample) complete_sample();
-        bool needs_data = history->code.is_steered && !history->code.polls && !has_skipped;
+        bool needs_data = history->code.needs_data && !history->code.polls;
         return known->estimate = history->estimate = (Estimate){.code = &history->code, .needs_data = needs_data};
     }
     Sample *used = sample ? sample : understudy(launch);
@@ -272,6 +284,7 @@ static Estimate estimate_of(const Launch *launch, Totals totals) {
     if (sample) complete_sample();
     if (plan.is_cold) empty_l2();
     history->last_totals = totals;
+    if (getenv("K_SERVE")) serve_knobs(used, launch, sample ? 1 : plan.growth, totals);
     return known->estimate = history->estimate =
                estimate_launch(used, launch, sample ? 1 : plan.growth, totals, plan.detail);
 }
@@ -283,12 +296,13 @@ Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals) {
     if (!history->code.words || grid->fault)
         return (Estimate){.ms = NAN, .bound = grid->fault ? "it faults" : "it has no machine code"};
     Estimate estimate = estimate_of(launch, totals);
-    has_skipped |= is_rehearsal() ? grid->blocks > 1 : !sample || sample->count < grid->blocks;
+    has_skipped |= plan.growth && blocks_run < grid->blocks;
     history->launches++;
     if (is_rehearsal() && history->code.is_steered) {
-        Rehearsed *kept = rehearsed(launch);
+        Rehearsed *kept = rehearsed(launch->kernel);
         if (history->launches == 1) kept->count = 0;
         *PUSH(kept->samples, kept->count) = sample;
+        rehearsed(NULL)->count += !history->code.polls;
     } else if (sample) {
         free_sample(sample);
     }

@@ -24,7 +24,7 @@ typedef struct Runner {
     const uint32_t *course, *course_end;
     const Word *word, *piece_end;
     int64_t wakes, since; // The second: from when its time has not been given to a word.
-    int64_t last_result, last_copy;
+    int64_t last_result;
     Scoreboard scoreboards[SCOREBOARDS];
     struct Resident *block;
 } Runner;
@@ -32,6 +32,7 @@ typedef struct Runner {
 typedef struct Resident {
     const BlockTrace *trace;
     uint64_t salt;
+    int64_t stored;
     unsigned first;
     Warps live, waiting;
 } Resident;
@@ -43,8 +44,9 @@ typedef struct Sm {
     Run run;
     Runner warps[MAX_WARPS];
     Resident blocks[MAX_WARPS];
-    size_t started, running;
-    int64_t now, next_far;
+    size_t started, running, copies;
+    const BlockTrace *last_trace;
+    int64_t now, next_far, last_results[16];
     double next_start;
     // A warp sleeps in the wheel, or in `far` if that is too short.
     Warps ready, near, far, wheel[WHEEL], wanting[UNIT_COUNT];
@@ -81,10 +83,13 @@ static void start_block(Sm *sm, Resident *block, double earliest) {
     unsigned warps = workload->sample->warps;
     double interval = sm->memory.speeds->block_ns * sm->memory.speeds->ghz;
     double start = fmax(earliest, sm->next_start);
-    sm->next_start = start + interval;
+    sm->next_start = start + fmax(interval, WARP_START * warps);
     sm->run.busy[BLOCK_STARTS] += interval;
-    block->trace = workload->traces[sm->started % workload->trace_count];
-    block->salt = 1 + sm->started++ / workload->trace_count;
+    // They keep the grid's order, in which long and short ones may come in runs.
+    const BlockTrace *trace = workload->traces[(2 * sm->started++ + 1) * workload->trace_count / (2 * workload->blocks)];
+    sm->copies = trace == sm->last_trace ? sm->copies + 1 : 1;
+    block->trace = sm->last_trace = trace;
+    block->salt = sm->copies;
     block->live = (UINT64_MAX >> (MAX_WARPS - warps)) << block->first;
     sm->run.work += block->trace->traced;
     sm->running++;
@@ -130,7 +135,7 @@ static void end_warp(Sm *sm, Runner *warp) {
     if (block->live) return;
     sm->running--;
     sm->oldest = (block->first + sm->workload->sample->warps) % MAX_WARPS;
-    if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + TURNAROUND);
+    if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + STORE_ACK * fmax((double)(block->stored - sm->now), 0) + TURNAROUND + WARP_END * sm->workload->sample->warps);
 }
 
 static void hold(Runner *warp, unsigned index, int64_t until) {
@@ -148,8 +153,11 @@ static int64_t access_memory(Sm *sm, Runner *warp, const Request *request) {
     if (word->landmark && !request && word->is_guarded) return sm->now + (int64_t)SKIPPED;
     int64_t done = (int64_t)serve(&sm->memory, word, warp->block->trace, request, warp->block->salt,
                                   (double)sm->now);
+    if (word->role == STORES && request && request->count && done > warp->block->stored) warp->block->stored = done;
     if (word->role != LOADS || !request || !request->count) return done;
-    return warp->last_result = done > warp->last_result ? done : warp->last_result;
+    int64_t *last = FIFO == 0 ? &warp->last_result : &sm->last_results[FIFO == 1 ? (warp - sm->warps) % 4 : FIFO == 3 ? (warp - sm->warps) % 16 : 0];
+    int64_t after = *last + (int64_t)(REPLAY * request->turns);
+    return warp->last_result = *last = done > after ? done : after;
 }
 
 // Returns how long the warp stalls, beyond what the word says.
@@ -166,7 +174,9 @@ static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *
         sm->run.busy[word->unit] += cycles / SCHEDULERS;
         done = sm->now + (int64_t)(UNIT_LATENCY + cycles);
     } else if (word->role == LOADS_CONSTANT) {
-        done = sm->now + (int64_t)(CONSTANT_LATENCY + (request ? CONSTANT_REPLAY * (request->turns - 1) : 0));
+        done = (int64_t)serve_constant(&sm->memory, request, (double)sm->now);
+        if (word->sets >= SCOREBOARDS) return done - sm->now;
+        done += (int64_t)CONSTANT_LATENCY;
     } else if (word->role == COMMITS_COPIES) {
         done = warp->last_result;
     }

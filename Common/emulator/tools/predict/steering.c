@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { FROM_MEMORY = 1, FROM_POLL = 2 };
+// The second is what other threads have left there, and the third is that in a loop.
+enum { FROM_DATA = 1, FROM_OTHERS = 2, FROM_POLL = 4 };
 
 typedef struct Flow {
     uint8_t *registers;
@@ -33,18 +34,20 @@ static void follow(Flow *flow, const Op *op, Code *code) {
     }
     bool branches = is_named(instruction->name, "bra") || is_named(instruction->name, "brx");
     bool calls = is_named(instruction->name, "call");
-    code->is_steered |= address || ((branches || calls) && origin);
+    unsigned steering = address | (branches || calls ? origin : 0);
+    code->is_steered |= steering != 0;
+    code->needs_data |= steering & FROM_DATA;
     code->polls |= branches && instruction->in_loop && origin & FROM_POLL;
     trait_of(code, op)->is_scattered = address != 0;
 
-    if (calls || starts_with(instruction->name, "wmma.load")) origin |= FROM_MEMORY;
-    if (op->bytes && writes(op->action)) taint(flow, &flow->spaces[op->space], origin & FROM_MEMORY);
+    if (calls || starts_with(instruction->name, "wmma.load")) origin |= FROM_DATA;
+    if (op->bytes && writes(op->action)) taint(flow, &flow->spaces[op->space], origin & ~FROM_POLL);
     if (op->bytes && op->space != PARAMETER) {
-        bool polls = op->action != READ && op->space <= GLOBAL && instruction->in_loop;
-        origin |= op->space <= CONSTANT ? FROM_MEMORY | (polls ? FROM_POLL : 0)
-                                        : flow->spaces[op->space] | flow->spaces[GENERIC];
+        unsigned own = op->action == READ ? FROM_DATA : FROM_OTHERS | (instruction->in_loop ? FROM_POLL : 0);
+        if (op->action >= BLOCK_ATOMIC && op->space <= GLOBAL) origin = address;
+        origin |= op->space <= CONSTANT ? own : flow->spaces[op->space] | flow->spaces[GENERIC];
     }
-    if (is_named(instruction->name, "cp")) taint(flow, &flow->spaces[SHARED], FROM_MEMORY);
+    if (is_named(instruction->name, "cp")) taint(flow, &flow->spaces[SHARED], FROM_DATA);
     // A store may be that of a call's parameter, which is a register.
     unsigned results = !op->bytes && is_named(instruction->name, "st") ? 1 : instruction->result_count;
     for (unsigned k = 0; k < results; k++) {
@@ -63,5 +66,5 @@ void find_steering(const Program *program, Code *code) {
         }
         free(flow.registers);
     }
-    code->is_steered |= program->routine_count > 1;
+    if (program->routine_count > 1) code->is_steered = code->needs_data = true;
 }

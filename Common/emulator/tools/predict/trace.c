@@ -4,11 +4,10 @@
 
 #include <stdlib.h>
 
-// A trace ends when its instructions and touches together come to this many, for one warp.
-enum { MOST_EFFORT = 24 << 10, LINES_A_TURN = 4 };
+enum { LINES_A_TURN = 4 };
 
 static bool is_full(const BlockTrace *trace, const Warp *warp) {
-    return trace->is_cut || trace->warps[warp->index].effort > MOST_EFFORT;
+    return trace->is_cut || trace->warps[warp->index].effort > trace->most_effort;
 }
 
 static void add_note(BlockTrace *trace, const Warp *warp, Landmark *landmark, size_t request) {
@@ -88,14 +87,14 @@ static bool lanes_pair_up(const Access *access, unsigned distance) {
     return true;
 }
 
-// Where neighbours want the same wide value, twice as many lanes are served together.
+// Where neighbours want the same wide value of shared memory, twice as many lanes are served together.
 static unsigned turns_of(const Access *access, unsigned bytes) {
     uint64_t first = access->addresses[first_lane(access->lanes)];
     uint64_t spread = 0;
     EACH_LANE(lane, access->lanes) spread |= access->addresses[lane] - first;
     if (bytes <= 4 && spread < LINE_BYTES) return 1;
     unsigned together = bytes <= 4 ? WARP : LINE_BYTES / bytes;
-    if (bytes > 4 && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) together *= 2;
+    if (bytes > 4 && space_of(first) == SHARED && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) together *= 2;
     return spread ? bank_turns(access, bytes, together) : WARP / together;
 }
 
@@ -154,6 +153,8 @@ void trace_access(const Code *code, BlockTrace *trace, const Access *access) {
                        .passes_l1 = trait->passes_l1, .is_real = trait->is_real};
     uint64_t values[WARP];
     if (space == CONSTANT || space == LOCAL) {
+        if (warp->op->space == CONSTANT) request.first = (uint32_t)access->addresses[first_lane(access->lanes)] | 1;
+        if (space == CONSTANT && warp->op->space != CONSTANT) request.first = 0;
         unsigned places = distinct(access, access->lanes, 1, values);
         request.turns = space == CONSTANT ? places : (places + LINES_A_TURN - 1) / LINES_A_TURN;
     } else if (space == SHARED && access->action >= BLOCK_ATOMIC && !trait->counts_lanes) {

@@ -27,6 +27,7 @@ static const struct {
     {0x03f, 0x03f, COMPUTES, TENSOR_UNIT},         // DMMA
     {0x000, 0x07f, COMPUTES, INTEGER_UNIT},
     {0x086, 0x086, VOTES, NO_UNIT},                // VOTEU
+    {0x0b9, 0x0bb, LOADS_CONSTANT, NO_UNIT},       // ULDC
     {0x102, 0x102, COMPUTES, NO_UNIT},             // FCHK
     {0x100, 0x113, COMPUTES, SPECIAL_UNIT},        // MUFU, POPC, the conversions
     {0x11a, 0x11a, AWAITS_SOME, NO_UNIT},          // DEPBAR
