@@ -8,6 +8,7 @@ typedef struct Speeds {
     double l2_latency, dram_latency;  // The mean of an idle card, in cycles.
     double dram_rate, l2_rate;        // Bytes a nanosecond.
     double l2_loads, l2_stores;       // Requests of one line, a nanosecond.
+    double l2_atomics;                // Turns of one sector, a nanosecond.
     double atomic_ns, real_atomic_ns; // For each of those that queue at one place.
     double block_ns;                  // Between two blocks' starts on one SM.
     // What a warp's instruction takes of a scheduler's unit: FP32, FP64, and a 16x8x16 product.

@@ -1,4 +1,5 @@
 // From a few waves of blocks on one SM to a launch's time.
+#include "constants.h"
 #include "model.h"
 #include "predict.h"
 
@@ -6,10 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "knobs.h"
-
 // The instructions and touches that are simulated, if a wave has fewer.
-enum { EFFORT = 100 << 10, MOST_WAVES = 24, WARM_WAVES = 2 };
+enum { EFFORT = 160 << 10, LONG_WAVE = 100 << 10, LEAST_WAVES = 6, MOST_WAVES = 32 };
 // A resource bounds the launch if it is busy for this share of the time.
 #define SATURATED 0.7
 
@@ -43,21 +42,25 @@ static Run run_blocks(Workload workload, double blocks) {
     return blocks > 0 ? simulate(&workload) : (Run){0};
 }
 
-// The first waves and the last are simulated, and some more, at whose pace the rest go.
-static double cycles_of(Workload workload, double blocks, const BlockTrace *mean, Run *longer) {
+// The first waves and the last are simulated, and some more, at whose pace the rest go. Of long
+// blocks, one wave gives the pace.
+static double cycles_of(Workload workload, double blocks, const BlockTrace *mean, Run *run) {
     double wave = workload.resident;
-    double waves = fmin(floor(EFFORT / (wave * mean->effort)), MOST_WAVES);
-    double few = fmod(blocks, wave) + (waves > 2 * WARM_WAVES ? WARM_WAVES * wave : 0);
-    double more = few + wave * fmax(waves - 2 * WARM_WAVES, 1);
-    *longer = run_blocks(workload, fmin(blocks, more));
-    double missing = blocks * mean->traced / longer->work;
-    if (blocks <= more) return longer->cycles * (blocks > wave ? missing : fmax(missing, 1));
-    workload.spent = NULL;
-    Run shorter = run_blocks(workload, few);
-    double pace = (longer->cycles - shorter.cycles) / (longer->work - shorter.work);
+    double waves = fmin(fmax(floor(EFFORT / (wave * mean->effort)), LEAST_WAVES), MOST_WAVES);
+    double rest = fmod(blocks, wave);
+    bool has_pace = mean->effort * wave <= LONG_WAVE;
+    double simulated = blocks < (has_pace ? waves + 1 : 2) * wave ? blocks : has_pace ? waves * wave + rest : wave;
+    *run = run_blocks(workload, simulated);
+    double work = blocks * mean->traced;
+    if (blocks == simulated) return run->cycles * fmax(work / run->work, blocks > wave ? 0 : 1);
+    if (!has_pace) {
+        workload.spent = NULL;
+        return run->cycles * (work - rest * mean->traced) / run->work + run_blocks(workload, rest).cycles;
+    }
+    double pace = run->pace;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
-        pace = fmax(pace, longer->busy[resource] / longer->work);
-    return fmax(longer->cycles + (blocks * mean->traced - longer->work) * pace, shorter.cycles);
+        pace = fmax(pace, run->busy[resource] / run->work);
+    return run->cycles + (work - run->work) * pace;
 }
 
 // The launch lasts at least as long as its longest block would alone.
@@ -129,8 +132,8 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, To
     double cycles = scale.work * cycles_of(workload, ceil(blocks / sms), mean, &run);
     double longest = longest_block(workload, totals, mean);
     double us = fmax(cycles, longest) / card_speeds()->ghz * 1e-3;
-    estimate.ms = (us + START_US) * 1e-3;
-    estimate.bound = us < START_US     ? KERNEL_LAUNCHES
+    estimate.ms = (us + LAUNCH_US) * 1e-3;
+    estimate.bound = us < LAUNCH_US     ? KERNEL_LAUNCHES
                      : longest > cycles ? "the longest block"
                                         : bound_of(&run);
     if (getenv("K_DEBUG")) {

@@ -1,12 +1,11 @@
 // Takes a request through the SM's memory unit, L1, L2 and DRAM. Each is a queue with a rate.
+#include "constants.h"
 #include "model.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "knobs.h"
-
-enum { WAYS = 4, CONSTANT_LINE = 64, CONSTANT_LINES = 32 };
+enum { WAYS = 4, LINES_TOGETHER = 4, CONSTANT_LINE = 64, CONSTANT_LINES = 32 };
 
 static Cache new_cache(double bytes) {
     uint32_t sets = (uint32_t)fmin(fmax(bytes / LINE_BYTES / WAYS, 1), 1 << 12);
@@ -45,6 +44,11 @@ static double queue_at(Hierarchy *memory, Resource resource, double cycles, doub
     return *free > now ? *free - now : 0;
 }
 
+static double take_turns(Hierarchy *memory, double turns, double now) {
+    memory->busy[MEMORY_UNIT] += turns;
+    return memory->unit_free = later(memory->unit_free, now) + turns;
+}
+
 static unsigned count_sectors(unsigned sectors) {
     return 0x4332322132212110u >> 4 * sectors & 7;
 }
@@ -58,9 +62,8 @@ static double ask_dram(Hierarchy *memory, const Region *region, uint64_t tag, un
     if (!halves) return -1;
     double bytes = halves == 15 ? LINE_BYTES : line->sectors ? LINE_BYTES - region->half_cost : region->half_cost;
     line->sectors |= halves;
-    if (region->is_written) bytes *= WRITE_COST;
     double cycles = bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
-    double passed = fmax(now - memory->dram_load_time, 0);
+    double passed = later(now - memory->dram_load_time, 0);
     memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) + cycles * (region->is_written ? WRITE_CROWD : 1) / LOAD_MEMORY;
     memory->dram_load_time += passed;
     return queue_at(memory, DRAM, cycles, now);
@@ -70,25 +73,25 @@ static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, unsigned 
     const Speeds *speeds = memory->speeds;
     double bytes = SECTOR_BYTES * count_sectors(sectors);
     double ns = fmax(bytes / speeds->l2_rate, 1 / (writes ? speeds->l2_stores : speeds->l2_loads));
-    ns = fmax(ns, depth / (L2_ATOMICS * speeds->l2_stores));
-    memory->port_free = fmax(memory->port_free, now) + fmax(bytes / PORT_BYTES, 1);
-    return fmax(memory->port_free - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
+    ns = fmax(ns, depth / speeds->l2_atomics);
+    memory->port_free = later(memory->port_free, now) + later(bytes / PORT_BYTES, 1);
+    return later(memory->port_free - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
 }
 
 // With a long tail, which grows as DRAM gets busy: a block is as slow as its slowest load.
 static double latency_of(Hierarchy *memory, bool is_from_dram) {
     double tail = -logf(random_between(&memory->random, 1e-3f, 1));
-    if (!is_from_dram) return memory->speeds->l2_latency + L2_MORE + L2_SPREAD * (tail - 1) + L2_CROWD * fmin(memory->dram_load, 1);
+    if (!is_from_dram) return memory->speeds->l2_latency + L2_TAIL * (tail - 1);
     double load = fmin(memory->dram_load, 2);
-    return memory->speeds->dram_latency + DRAM_MORE - DRAM_SPREAD + CROWD_BASE * load +
-           tail * (DRAM_SPREAD + CROWD_TAIL * load * load);
+    return memory->speeds->dram_latency - DRAM_TAIL + CROWDED * load +
+           tail * (DRAM_TAIL + CROWDED_TAIL * load * load);
 }
 
 static double serve_global(Hierarchy *memory, const Word *word, const Touch *touches,
                            const Request *request, uint64_t salt, double now) {
     bool uses_l1 = word->role == LOADS && !request->passes_l1;
-    double done = now + L1_LATENCY;
-    double latencies[2] = {0}; // A request's lines share their luck.
+    double done = now + L1_RESULT;
+    double latencies[2] = {0}; // Some lines of a request share their luck.
     double longest_wait = 0;
     if (word->role == UPDATES) longest_wait = queue_at(memory, ATOMIC_QUEUE, memory->atomic_cycles, now);
     for (const Touch *touch = touches; touch < touches + request->count; touch++) {
@@ -99,20 +102,18 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
         if (missing) {
             double wait = ask_dram(memory, region, tag, missing, now);
             bool is_from_dram = wait >= 0 && word->role != STORES;
-            if (!latencies[is_from_dram] || (touch - touches) % LUCK_LINES == 0)
+            if (!latencies[is_from_dram] || (touch - touches) % LINES_TOGETHER == 0)
                 latencies[is_from_dram] = latency_of(memory, is_from_dram);
-            wait = fmax(wait, ask_l2(memory, missing, word->role != LOADS, touch->depth, now));
-            longest_wait = fmax(longest_wait, wait);
+            wait = later(wait, ask_l2(memory, missing, word->role != LOADS, touch->depth, now));
+            longest_wait = later(longest_wait, wait);
             line->sectors |= missing;
-            double fill = word->role == LOADS ? FILL : STORE_SECTOR * count_sectors(missing);
-            memory->unit_free += fill;
-            memory->busy[MEMORY_UNIT] += fill;
-            line->ready = fmax(line->ready, now + longest_wait + latencies[is_from_dram]);
+            if (word->role == LOADS) take_turns(memory, FILL_TURNS, now);
+            line->ready = later(line->ready, now + longest_wait + latencies[is_from_dram]);
         }
         if (line->ready > done) done = line->ready;
     }
     // Nothing waits for a store, but the queues hold only so many.
-    if (longest_wait > BACKLOG) memory->unit_free = fmax(memory->unit_free, now + longest_wait - BACKLOG);
+    if (longest_wait > BACKLOG) memory->unit_free = later(memory->unit_free, now + longest_wait - BACKLOG);
     return done;
 }
 
@@ -124,23 +125,21 @@ double serve_constant(Hierarchy *memory, const Request *request, double now) {
     CacheLine *line = line_for(&memory->constants, mix(0, request->first / CONSTANT_LINE), now);
     if (!line->sectors) {
         line->sectors = 1;
-        line->ready = memory->free[CONSTANT_CACHE] = fmax(memory->free[CONSTANT_CACHE], now) + CONSTANT_MISS;
+        line->ready = memory->free[CONSTANT_CACHE] = later(memory->free[CONSTANT_CACHE], now) + CONSTANT_MISS;
         memory->busy[CONSTANT_CACHE] += CONSTANT_MISS;
     }
-    return fmax(done, line->ready);
+    return later(done, line->ready);
 }
 
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now) {
-    double turns = request ? request->turns : word->role == EXCHANGES_LANES ? SHUFFLE_TURNS : 1;
+    double turns = request ? request->turns : 1;
     bool is_shared_atomic = word->role == UPDATES && request && !request->count;
     double rounds = is_shared_atomic && word->retries ? request->depth : 1;
     if (is_shared_atomic && !word->counts_lanes) turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
-    if (request && request->count) turns += GLOBAL_EXTRA + LINE_EXTRA * (request->count > 4 ? 3 : request->count - 1);
-    memory->unit_free = fmax(memory->unit_free, now) + turns;
-    memory->busy[MEMORY_UNIT] += turns;
-    double start = memory->unit_free;
+    if (request && request->count) turns += GLOBAL_TURNS;
+    double start = take_turns(memory, turns, now);
     if (request && request->count)
         return serve_global(memory, word, &trace->touches[request->first], request, salt, start);
-    return start + (request && request->is_local ? L1_LATENCY : SHARED_LATENCY) + (rounds - 1) * RETRY_LATENCY;
+    return start + (request && request->is_local ? L1_RESULT : SHARED_RESULT) + (rounds - 1) * RETRY;
 }

@@ -39,6 +39,10 @@ typedef struct Hierarchy {
     Random random;
 } Hierarchy;
 
+static inline double later(double one, double other) {
+    return one > other ? one : other;
+}
+
 // hierarchy.c
 void open_hierarchy(Hierarchy *memory, double l1_bytes);
 void close_hierarchy(Hierarchy *memory);
@@ -46,6 +50,8 @@ void close_hierarchy(Hierarchy *memory);
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now);
 double serve_constant(Hierarchy *memory, const Request *request, double now);
+
+enum { WARM_WAVES = 2 };
 
 typedef struct Workload {
     const Sample *sample;
@@ -59,6 +65,7 @@ typedef struct Workload {
 
 typedef struct Run {
     double cycles, work; // The second is in traced instructions of the PTX.
+    double pace;         // Cycles for each of those, in the whole waves after the first two.
     double busy[RESOURCE_COUNT];
 } Run;
 

@@ -12,7 +12,6 @@ enum { SAMPLED_WARPS = 1024, LATER_SAMPLED_WARPS = 128, MOST_SAMPLED = 256, FREE
 enum { WAVE_EFFORT = 800 << 10 };
 enum { MOST_EFFORT = 600 << 10, MOST_INSTRUCTIONS = 6 << 20 };
 
-void serve_knobs(Sample *sample, const Launch *launch, double growth, Totals totals);
 // A kernel's launches since they were last forgotten.
 typedef struct History {
     Code code;
@@ -284,7 +283,6 @@ static Estimate estimate_of(const Launch *launch, Totals totals) {
     if (sample) complete_sample();
     if (plan.is_cold) empty_l2();
     history->last_totals = totals;
-    if (getenv("K_SERVE")) serve_knobs(used, launch, sample ? 1 : plan.growth, totals);
     return known->estimate = history->estimate =
                estimate_launch(used, launch, sample ? 1 : plan.growth, totals, plan.detail);
 }

@@ -1,11 +1,10 @@
 // Runs blocks' courses on one SM, cycle by cycle. Each of four schedulers issues one instruction a
 // cycle, from a warp whose operands and unit are ready.
+#include "constants.h"
 #include "model.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#include "knobs.h"
 
 enum { SCHEDULERS = 4, MAX_WARPS = 64, WHEEL = 64, PENDING = 8 };
 #define FIRST_SCHEDULER 0x1111111111111111u
@@ -32,10 +31,13 @@ typedef struct Runner {
 typedef struct Resident {
     const BlockTrace *trace;
     uint64_t salt;
-    int64_t stored;
     unsigned first;
     Warps live, waiting;
 } Resident;
+
+typedef struct Mark {
+    double time, work;
+} Mark;
 
 typedef struct Sm {
     const Workload *workload;
@@ -46,8 +48,9 @@ typedef struct Sm {
     Resident blocks[MAX_WARPS];
     size_t started, running, copies;
     const BlockTrace *last_trace;
-    int64_t now, next_far, last_results[16];
+    int64_t now, next_far;
     double next_start;
+    Mark warm, last_wave; // As their first blocks start.
     // A warp sleeps in the wheel, or in `far` if that is too short.
     Warps ready, near, far, wheel[WHEEL], wanting[UNIT_COUNT];
     double unit_cycles[UNIT_COUNT], unit_free[SCHEDULERS][UNIT_COUNT];
@@ -91,6 +94,8 @@ static void start_block(Sm *sm, Resident *block, double earliest) {
     block->trace = sm->last_trace = trace;
     block->salt = sm->copies;
     block->live = (UINT64_MAX >> (MAX_WARPS - warps)) << block->first;
+    if (sm->started == WARM_WAVES * workload->resident + 1) sm->warm = (Mark){start, sm->run.work};
+    if (sm->started % workload->resident == 1 % workload->resident) sm->last_wave = (Mark){start, sm->run.work};
     sm->run.work += block->trace->traced;
     sm->running++;
     for (unsigned i = 0; i < warps; i++) {
@@ -108,7 +113,7 @@ static void go_on(Sm *sm, Runner *warp, int64_t time) {
     const Word *done = warp->word++;
     if (warp->word == warp->piece_end) {
         enter_piece(sm, warp);
-        if (warp->word != done + 1) time += (int64_t)JUMP;
+        if (warp->word != done + 1) time += JUMP;
     }
     spend(sm, warp, done, time);
     for (unsigned waits = warp->word->waits; waits; waits &= waits - 1) {
@@ -124,7 +129,7 @@ static bool is_at_end(const Runner *warp) {
 
 static void open_barrier(Sm *sm, Resident *block) {
     if (block->waiting != block->live) return;
-    for (int64_t time = sm->now + (int64_t)BARRIER; block->waiting; block->waiting &= block->waiting - 1)
+    for (int64_t time = sm->now + BARRIER; block->waiting; block->waiting &= block->waiting - 1)
         go_on(sm, &sm->warps[__builtin_ctzll(block->waiting)], time);
 }
 
@@ -135,7 +140,7 @@ static void end_warp(Sm *sm, Runner *warp) {
     if (block->live) return;
     sm->running--;
     sm->oldest = (block->first + sm->workload->sample->warps) % MAX_WARPS;
-    if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + STORE_ACK * fmax((double)(block->stored - sm->now), 0) + TURNAROUND + WARP_END * sm->workload->sample->warps);
+    if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + TURNAROUND);
 }
 
 static void hold(Runner *warp, unsigned index, int64_t until) {
@@ -150,39 +155,37 @@ static void hold(Runner *warp, unsigned index, int64_t until) {
 // Results of one kind come back in order, and ptxas relies on it.
 static int64_t access_memory(Sm *sm, Runner *warp, const Request *request) {
     const Word *word = warp->word;
-    if (word->landmark && !request && word->is_guarded) return sm->now + (int64_t)SKIPPED;
+    if (word->landmark && !request && word->is_guarded) return sm->now + SKIPPED_RESULT;
     int64_t done = (int64_t)serve(&sm->memory, word, warp->block->trace, request, warp->block->salt,
                                   (double)sm->now);
-    if (word->role == STORES && request && request->count && done > warp->block->stored) warp->block->stored = done;
     if (word->role != LOADS || !request || !request->count) return done;
-    int64_t *last = FIFO == 0 ? &warp->last_result : &sm->last_results[FIFO == 1 ? (warp - sm->warps) % 4 : FIFO == 3 ? (warp - sm->warps) % 16 : 0];
-    int64_t after = *last + (int64_t)(REPLAY * request->turns);
-    return warp->last_result = *last = done > after ? done : after;
+    int64_t after = warp->last_result + request->turns;
+    return warp->last_result = done > after ? done : after;
 }
 
 // Returns how long the warp stalls, beyond what the word says.
 static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *request) {
     const Word *word = warp->word;
-    int64_t done = sm->now + (int64_t)OTHER_LATENCY;
-    int64_t read = sm->now + (int64_t)READ_LATENCY;
+    int64_t done = sm->now + OTHER_RESULT;
+    int64_t read = sm->now + OPERANDS_READ;
     if (word->unit == MEMORY_UNIT) {
         done = access_memory(sm, warp, request);
-        read += (int64_t)fmax(sm->memory.unit_free - (double)sm->now, 0);
+        read += (int64_t)later(sm->memory.unit_free - (double)sm->now, 0);
     } else if (word->unit != NO_UNIT) {
         double cycles = sm->unit_cycles[word->unit] / (1 + word->is_half);
         sm->unit_free[scheduler][word->unit] = (double)sm->now + cycles;
         sm->run.busy[word->unit] += cycles / SCHEDULERS;
-        done = sm->now + (int64_t)(UNIT_LATENCY + cycles);
+        done = sm->now + (int64_t)(UNIT_RESULT + cycles);
     } else if (word->role == LOADS_CONSTANT) {
         done = (int64_t)serve_constant(&sm->memory, request, (double)sm->now);
         if (word->sets >= SCOREBOARDS) return done - sm->now;
-        done += (int64_t)CONSTANT_LATENCY;
+        done += CONSTANT_RESULT;
     } else if (word->role == COMMITS_COPIES) {
         done = warp->last_result;
     }
     hold(warp, word->sets, done);
     hold(warp, word->frees, read);
-    if (word->role == FENCES) return (int64_t)(FENCE * sm->memory.speeds->l2_latency);
+    if (word->role == FENCES) return (int64_t)(2 * sm->memory.speeds->l2_latency);
     const Scoreboard *awaited = &warp->scoreboards[word->awaited];
     if (word->role != AWAITS_SOME || word->bytes >= PENDING || awaited->count <= word->bytes) return 0;
     return awaited->pending[(awaited->count - 1 - word->bytes) % PENDING] - sm->now;
@@ -214,9 +217,8 @@ static double schedule(Sm *sm, unsigned scheduler) {
     double next = INFINITY;
     for (Warps left = sm->ready & FIRST_SCHEDULER << scheduler; left;) {
         unsigned index = sm->favourites[scheduler];
-        unsigned from = GREEDY ? sm->oldest : (index + 1) % MAX_WARPS;
-        if (!(left >> index & 1) || !STICKY)
-            index = (unsigned)__builtin_ctzll(left >> from ? left >> from << from : left);
+        Warps old = left >> sm->oldest << sm->oldest;
+        if (!(left >> index & 1)) index = (unsigned)__builtin_ctzll(old ? old : left);
         Unit unit = sm->warps[index].word->unit;
         double free = unit == MEMORY_UNIT ? sm->memory.unit_free - MEMORY_QUEUE : sm->unit_free[scheduler][unit];
         if (free <= (double)sm->now) {
@@ -287,6 +289,7 @@ Run simulate(const Workload *workload) {
     run.cycles = fmax((double)sm->now, sm->memory.unit_free);
     for (int resource = L2; resource < RESOURCE_COUNT; resource++)
         run.cycles = fmax(run.cycles, sm->memory.free[resource]);
+    run.pace = (sm->last_wave.time - sm->warm.time) / fmax(sm->last_wave.work - sm->warm.work, 1);
     close_hierarchy(&sm->memory);
     free(sm);
     return run;
