@@ -73,7 +73,7 @@ typedef struct Step {
     // ones or only some sizes take its fast path.
     const char *tested_sizes[MAX_TESTED_SIZES];
     const char *unpredicted; // Optional. Why the emulator's prediction would not hold for a GPU.
-    bool bulk_stores; // On some GPUs, the copy engine writes its outputs.
+    bool bulk_stores;        // On some GPUs, the copy engine writes its outputs.
     StepKind kind;
     const char *function_name, *answer_name; // As MINE was given them.
 } Step;
@@ -126,6 +126,9 @@ typedef struct Exercise {
     // Optional. For make try: sizes past the limits of 16 bits and of 65,535 blocks, that the
     // emulator still runs in about a second.
     const char *large_sizes[2];
+    // Optional, where the GPU's input is slow to make. The prediction is from a job that is so many
+    // times smaller: all the work, and its longest item, must grow in proportion to the size.
+    int stretch;
     size_t max_elements;    // In one buffer, where the kernels' index type sets a limit.
     size_t max_tested_size; // Of one dimension in `make test`, where the work grows quickly.
     const char *block;      // The default; "16x16" makes the exercise's blocks two-dimensional.
@@ -187,6 +190,7 @@ struct Job {
     bool emulated;
     bool exact; // Under a checker, buffers have no guard zones or poison, which would hide faults.
     bool is_hollow; // It is only predicted, and no input's values matter: `prepare` may leave them.
+    int stretch;    // It stands for a job so many times as large; else 0.
     Foresight foresight;
     const Step *step; // The one that is running or being checked.
 

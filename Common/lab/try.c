@@ -98,6 +98,11 @@ static bool is_beyond_emulator(Attempt *attempt, const char *stage) {
     return true;
 }
 
+static void show_counts(const Attempt *attempt) {
+    show_log("book", attempt->out);
+    show_log("count", attempt->out);
+}
+
 // Each of these returns why the file does not solve the exercise, or null.
 static const char *try_on_emulator(Attempt *attempt) {
     const Mine *mine = &attempt->mine;
@@ -133,13 +138,29 @@ static const char *try_on_emulator(Attempt *attempt) {
     if (is_kept &&
         !passes(attempt, "large", verdict == ALL_PASSED ? PASSED : FAILED, "large sizes"))
         return "a large case fails";
-    if (is_kept && !attempt->backend.why_emulated) return NULL;
+    if (is_kept) return NULL;
     fputc('\n', attempt->out);
-    show_log("book", attempt->out);
-    show_log("count", attempt->out);
-    return is_kept ? NULL
-                   : format("see its budget, and make explain %s STEP=mine",
-                            task_of(mine->folder, mine->name));
+    show_counts(attempt);
+    return format("see its budget, and make explain %s STEP=mine",
+                  task_of(mine->folder, mine->name));
+}
+
+// The learner's driver leaves its row to the book's, whose output is only the table.
+static void show_predictions(const Attempt *attempt) {
+    Backend backend = attempt->backend;
+    const char *folder = attempt->mine.folder;
+    const char *program = program_of(backend.card ? "gpu" : "plain");
+    Words more = WORDS("ONE_CASE=yes", format("ROWS=%s", temporary_file(".rows", "")));
+    fputc('\n', attempt->out);
+    if (!exists(program)) return;
+    build(backend, "drivers", WORDS(folder));
+    guard("timed", QUIET,
+          both(both(command_of(backend, program, "run"), more), WORDS("MORE_ROWS=yes")),
+          &attempt->mine);
+    const char *book = rooted("build/%s/%s/driver", variant_of(backend), folder);
+    begin_stage("times", 0);
+    run(both(command_of(backend, book, "run"), more), log_of("times"), "/dev/null");
+    show_log("times", attempt->out);
 }
 
 static void show_times(const Attempt *attempt) {
@@ -234,6 +255,10 @@ static int try_once(Attempt attempt, const char *print) {
     }
     if (!fault && (!attempt.backend.why_emulated || attempt.backend.card))
         fault = try_on_gpu(&attempt);
+    if (!fault && attempt.backend.why_emulated && !attempt.narrowed) {
+        show_predictions(&attempt);
+        show_counts(&attempt);
+    }
     if (fault && !attempt.narrowed) note_event("failed", mine->folder, mine->name, print);
     if (fault) fprintf(attempt.out, "\nNot solved yet: %s.\n", fault);
     if (fault && exists(program_of("plain")))
@@ -271,7 +296,8 @@ static void hand_out(const Mine *mine) {
 int try(void) {
     if (argument("FILE") || argument("INPUT") || argument("OUTPUT"))
         refuse("make try takes no FILE, INPUT or OUTPUT; make run STEP=mine takes the last two");
-    Attempt attempt = {choose_mine("mine"), .out = wants_json() ? stderr : stdout, .is_counted = true};
+    Attempt attempt = {choose_mine("mine"), .out = wants_json() ? stderr : stdout,
+                       .is_counted = true};
     Words narrowing = {0};
     EACH_WORD (word, typed_variables()) {
         if (!is_among(before(*word, "="), HARMLESS) && !ends_with(*word, "="))

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+TITLES = {"results": "the exercises", "times": "other kernels", "sweeps": "other blocks"}
 RANKED_FROM, NEAR_BEST = 1.25, 1.05
 
 
@@ -110,6 +111,23 @@ def print_summary(source: Path, pairs: list[Pair]) -> None:
         print(f"  the block that is named is within 5% of the best: {share(named)}")
 
 
+def draw(path: Path, results: dict[Path, list[Pair]]) -> None:
+    from matplotlib import rcParams
+    from matplotlib.figure import Figure
+
+    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "predictions"})
+    figure = Figure(figsize=(5, 5), layout="tight")
+    axes = figure.subplots()
+    ends = [0.01, 100]
+    axes.fill_between(ends, [0.8 * ms for ms in ends], [1.2 * ms for ms in ends], color="#e4e7eb")
+    for source, pairs in results.items():
+        places = [(each.measured, each.predicted) for each in pairs if each.predicted]
+        axes.loglog(*zip(*places, strict=True), ".", markersize=4, label=TITLES[source.stem])
+    axes.set(xlabel="measured ms", ylabel="predicted ms", xlim=ends, ylim=ends)
+    axes.legend(title="the band is 20% either way")
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--card", default="h100")
@@ -123,6 +141,8 @@ def main() -> None:
         print(f"{each.group:28} {each.name:24} {each.measured:9.4f} {figures}  {each.bound}")
     for source, pairs in results.items():
         print_summary(source, pairs)
+    if arguments.chart:
+        draw(arguments.chart, results)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Draws a ladder as bars: rates on a GPU, emulated times on the emulator."""
+"""Draws a ladder as bars: rates where every step has one, and else times."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from ladders import Ladder
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from rows import Row, is_emulated, is_timed
+from rows import Row, is_timed, kind_of_times
 from wording import rounded
 
 COLOURS = {"this run": THIS_RUN, "base": BASE}
@@ -15,18 +15,18 @@ COLOURS = {"this run": THIS_RUN, "base": BASE}
 
 def measure(timed: list[Row]) -> tuple[str, str]:
     """The field that all of these rows have, and the title of its axis."""
-    if is_emulated(timed[0]):
-        return "ms", "emulated ms (not a GPU's speed)"
+    kind = kind_of_times(timed)
     if all("rate" in row and row.get("unit") == timed[0].get("unit") for row in timed):
-        return "rate", f"{label(timed[0].get('unit', 'rate'))} (longer is faster)"
-    return "ms", "ms (shorter is faster)"
+        return "rate", f"{kind}{label(timed[0].get('unit', 'rate'))} (longer is faster)"
+    return "ms", f"{kind}ms (shorter is faster)"
 
 
 def draw_bar(axes: Axes, place: float, height: float, run: str, row: Row, field: str) -> None:
     length = row[field] if is_timed(row) else 0
+    figure = "no prediction" if "unpredicted" in row else rounded(length)
     axes.barh(place, length, height, color=COLOURS[run])
     axes.annotate(
-        {"fail": "failed", "skip": "skipped"}.get(row["status"], rounded(length)),
+        {"fail": "failed", "skip": "skipped"}.get(row["status"], figure),
         (length, place),
         xytext=(3, 0),
         textcoords="offset points",
@@ -63,8 +63,8 @@ def draw_bars(ladder: Ladder, runs: dict[str, dict[str, Row]]) -> str:
 
 
 def ladder_charts(ladder: Ladder) -> list[str]:
-    """Emulated times and a GPU's never share an axis."""
+    """Times of different kinds never share an axis."""
     runs = {run: rows for run, rows in [("this run", ladder.rows), ("base", ladder.base)] if rows}
-    if ladder.mixes_back_ends:
+    if ladder.mixes_times:
         return [draw_bars(ladder, {run: rows}) for run, rows in runs.items()]
     return [draw_bars(ladder, runs)]

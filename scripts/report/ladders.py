@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from rows import TEXTS, Row, is_emulated, is_step, is_timed, ladder_name, machine_name
+from rows import (
+    TEXTS,
+    Row,
+    as_shown,
+    is_emulated,
+    is_step,
+    is_timed,
+    kind_of_times,
+    ladder_name,
+    machine_name,
+)
 
 
 def dimensions(typed: str) -> list[object]:
@@ -39,6 +49,8 @@ def speedup(row: Row | None, base: Row | None) -> float | None:
         return None
     if row["backend"] != base["backend"] or differing(job_settings(row), row, base):
         return None
+    if differing(["predicted_size"], row, base):
+        return None
     return float(base["ms"] / row["ms"])
 
 
@@ -57,28 +69,28 @@ class Ladder:
         return list({**self.rows, **self.base})
 
     @property
-    def base_is_emulated(self) -> bool:
-        return any(is_emulated(row) for row in self.base.values())
-
-    @property
-    def mixes_back_ends(self) -> bool:
-        return bool(self.base) and self.base_is_emulated != is_emulated(self.first)
+    def mixes_times(self) -> bool:
+        kinds = {kind_of_times(rows.values()) for rows in (self.rows, self.base) if rows}
+        return len(kinds) > 1
 
     def differences(self) -> list[str]:
         """A sentence for each way in which the base is not the same experiment."""
         sentences = []
         for step, base in self.base.items():
             row = self.rows.get(step, self.first)
-            if self.mixes_back_ends:
+            if is_emulated(row) != is_emulated(base):
                 sentences.append(
                     f"The back ends differ: {machine_name(row)} here, {machine_name(base)} in the "
-                    "base. Emulated times and a GPU's have no ratio."
+                    "base. Only times of one kind have a ratio."
                 )
             for name in differing(job_settings(row), row, base):
                 sentences.append(
                     f"The {name} differs: {row[name]} here, {base.get(name, 'none')} in the base"
-                    + ("." if self.mixes_back_ends else ", so the times have no ratio.")
+                    + ("." if self.mixes_times else ", so the times have no ratio.")
                 )
+            cards = row.get("predicted_for"), base.get("predicted_for")
+            if all(cards) and cards[0] != cards[1]:
+                sentences.append(f"The card differs: {cards[0]} here, {cards[1]} in the base.")
             if row["block"] != base["block"]:
                 sentences.append(
                     f"The block differs: {row['block']} here, {base['block']} in the base."
@@ -90,8 +102,8 @@ def group_ladders(rows: list[Row], base: list[Row]) -> list[Ladder]:
     ladders: dict[str, Ladder] = {}
     for row in filter(is_step, rows):
         name = ladder_name(row)
-        ladders.setdefault(name, Ladder(name)).rows[row["step"]] = row
+        ladders.setdefault(name, Ladder(name)).rows[row["step"]] = as_shown(row)
     for row in base:
         if ladder_name(row) in ladders:
-            ladders[ladder_name(row)].base[row["step"]] = row
+            ladders[ladder_name(row)].base[row["step"]] = as_shown(row)
     return list(ladders.values())

@@ -16,10 +16,7 @@ from rows import REQUIRED, Row, is_emulated, is_step, ladder_name, machine_name,
 from tables import ladder_notes, ladder_table
 from wording import counted, rounded
 
-EMULATED = (
-    "This run is on the CPU emulator ({why}). Its times say nothing about a GPU's speed, or "
-    "about which step is faster there."
-)
+EMULATED = "This run is on the CPU emulator ({why}). Its times are predicted, not measured."
 COUNTED = (
     "Nothing here is a measured speed. Each step sits on the roof of a GPU whose ridge point is "
     f"{MODEL_RIDGE:g} flops per byte, as on {MODEL_GPU}, at the job's flops over the bytes that "
@@ -135,6 +132,11 @@ def roofline_section(report: Report, line: Roofline, base: Roofline | None) -> s
 def ladder_section(report: Report, ladder: Ladder, line: Roofline, base: Roofline | None) -> str:
     names = [*job_settings(ladder.first), "block"]
     settings = [f"{name} {ladder.first[name]}" for name in names]
+    settings += {
+        f"predicted for {row['predicted_for']} at size {row['predicted_size']}"
+        for row in ladder.rows.values()
+        if "predicted_for" in row
+    }
     counted_at = {kernel["size"] for kernel in report.kernels if ladder_name(kernel) == ladder.name}
     settings += [f"bytes counted at size {size}" for size in counted_at - {ladder.first["size"]}]
     unmatched = ["The base does not have this exercise."] if report.base and not ladder.base else []

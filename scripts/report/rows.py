@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ from wording import Refusal
 Row = dict[str, Any]
 
 REQUIRED = ("exercise", "step", "backend", "device", "size", "block", "status")
-TEXTS = (*REQUIRED, "case", "reason", "unit", "note", "sampling")
+TEXTS: tuple[str, ...] = (*REQUIRED, "case", "reason", "unit", "note", "sampling")
+TEXTS += ("predicted_for", "predicted_size", "predicted_unit", "bound", "unpredicted")
 NUMBERS = (
     *("ms", "ms_with_copies", "rate", "of_peak", "vs_cpu", "vs_library"),
     *("bytes", "flops", "copy_rate", "fma_rate", "rsqrt_rate"),
+    *("predicted_ms", "predicted_rate", "predicted_of_peak"),
 )
 CHOICES = {"backend": ("gpu", "cpu"), "status": ("pass", "fail", "skip")}
 # Beyond any measurement, and close enough to 1 that no quotient of them overflows.
@@ -29,6 +32,26 @@ HOW_TO_SAVE = "save a run with make run FORMAT=json > saved.jsonl"
 
 def is_emulated(row: Row) -> bool:
     return bool(row["backend"] == "cpu")
+
+
+def is_predicted(row: Row) -> bool:
+    """Also where there is no number. Older runs on the emulator have only its own times."""
+    return "predicted_ms" in row or "unpredicted" in row
+
+
+def as_shown(row: Row) -> Row:
+    """With the predicted figures in place of the emulator's own time."""
+    if not is_predicted(row):
+        return row
+    shown = {name: value for name, value in row.items() if name != "ms"}
+    names = [name for name in ("ms", "rate", "unit", "of_peak") if f"predicted_{name}" in row]
+    return {**shown, **{name: row[f"predicted_{name}"] for name in names}}
+
+
+def kind_of_times(rows: Iterable[Row]) -> str:
+    """The word that goes before "ms", if any."""
+    kinds = {"predicted " if is_predicted(row) else "emulated " for row in rows if is_emulated(row)}
+    return max(kinds, default="")
 
 
 def is_step(row: Row) -> bool:

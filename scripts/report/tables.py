@@ -5,7 +5,7 @@ from __future__ import annotations
 from ladders import Ladder, speedup
 from markup import notices, tag, wrap
 from roofline import Roofline
-from rows import Row, is_emulated, is_timed
+from rows import Row, is_timed, kind_of_times
 from wording import rounded
 
 Column = dict[str, str]
@@ -22,15 +22,15 @@ def figures(rows: dict[str, Row], field: str, unit: str = "", scale: float = 1) 
 
 
 def speed_columns(rows: dict[str, Row], prefix: str = "") -> dict[str, Column]:
-    if any(is_emulated(row) for row in rows.values()):
-        return {f"{prefix}emulated ms": figures(rows, "ms")}
+    prefix += kind_of_times(rows.values())
     unit = next((row["unit"] for row in rows.values() if "unit" in row), "rate")
     fields = {field for row in rows.values() for field in row}
-    ceiling = next((name for field, name in CEILINGS.items() if field in fields), "FMA")
+    ceiling = next((name for field, name in CEILINGS.items() if field in fields), "peak")
     return {
         f"{prefix}ms": figures(rows, "ms"),
         f"{prefix}{unit}": figures(rows, "rate"),
         f"{prefix}of {ceiling} rate": figures(rows, "of_peak", "%", 100),
+        f"{prefix}bound": {step: row["bound"] for step, row in rows.items() if "bound" in row},
     }
 
 
@@ -45,7 +45,7 @@ def roofline_columns(line: Roofline) -> dict[str, Column]:
 
 def base_columns(ladder: Ladder) -> dict[str, Column]:
     ratios = {step: speedup(ladder.rows.get(step), row) for step, row in ladder.base.items()}
-    title = "emulated, vs base" if ladder.base_is_emulated else "vs base"
+    title = f"{kind_of_times(ladder.base.values())}vs base"
     return {
         "base check": {step: VERDICTS[row["status"]] for step, row in ladder.base.items()},
         **speed_columns(ladder.base, "base "),
@@ -90,6 +90,8 @@ def ladder_notes(ladder: Ladder) -> str:
     for step, row in ladder.rows.items():
         if is_timed(row) and "note" in row:
             notes.append(f"{step}: {row['note']}.")
+        if "unpredicted" in row:
+            notes.append(f"{step} has no prediction: {row['unpredicted']}.")
         if "ms_with_copies" in row:
             time = rounded(row["ms_with_copies"])
             notes.append(f"With copies to and from the device, {step} takes {time} ms.")

@@ -40,8 +40,9 @@ typedef struct CuemuPrediction {
 //
 // With a `growth` of 0 the work runs as usual. If it is given the name of a `rehearsal`, it gets no
 // time yet. With that name and a `growth`, it is the same work on a problem so many times as large,
-// and only some blocks run, so its results are wrong.
-void cuemu_begin_step(const void *rehearsal, double growth);
+// and only some blocks run, so its results are wrong. The time is that of a problem `stretch` times
+// as large again.
+void cuemu_begin_step(const void *rehearsal, double growth, double stretch);
 CuemuPrediction cuemu_end_step(void);
 
 // The emulated card's bytes, FP32 operations and inverse roots a second.

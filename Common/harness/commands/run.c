@@ -57,7 +57,7 @@ static int run_job(const Options *options) {
     Job job = job_from(options);
     ladder.cpu_ms = job_open(&job, options);
     bool leaves_rows = argument("MORE_ROWS");
-    if (!options->json && !leaves_rows) print_header(&job, options);
+    if (!options->json && !leaves_rows && !argument("BRIEF")) print_header(&job, options);
     if (!IS_EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
     job.foresight = foresight_for(options);
     bool passed = climb(&job, options, &ladder);
@@ -88,7 +88,8 @@ int command_run(const Options *options) {
     while (index < MAX_PARAMETERS && !(exercise.parameters[index].name &&
                                        strcmp(exercise.parameters[index].name, "CASE") == 0))
         index++;
-    if (index == MAX_PARAMETERS || argument("CASE") || options->input || options->output)
+    if (index == MAX_PARAMETERS || argument("CASE") || options->input || options->output ||
+        argument("ONE_CASE"))
         return run_job(options);
     Options one = *options;
     int status = 0;

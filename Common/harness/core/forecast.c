@@ -30,7 +30,7 @@ enum { PATIENCE_SECONDS = 20 };
 
 static Prediction no_prediction(const char *why) {
     Prediction prediction = {NAN, ""};
-    snprintf(prediction.bound, sizeof prediction.bound, "%.95s", why);
+    snprintf(prediction.bound, sizeof prediction.bound, "%s", why);
     return prediction;
 }
 
@@ -47,13 +47,14 @@ static const char *why_unpredicted(const Step *step) {
 }
 
 void begin_prediction(const Job *job) {
-    if (job->foresight) cuemu_begin_step(job->foresight == REHEARSED ? job->step : NULL, 0);
+    if (job->foresight) cuemu_begin_step(job->foresight == REHEARSED ? job->step : NULL, 0, 1);
 }
 
 void end_prediction(const Job *job, Result *result) {
     if (!job->foresight) return;
     CuemuPrediction given = cuemu_end_step();
-    result->predicted = why_unpredicted(job->step) ? no_prediction(why_unpredicted(job->step)) : taken(given);
+    result->predicted =
+        why_unpredicted(job->step) ? no_prediction(why_unpredicted(job->step)) : taken(given);
     result->needs_inputs = given.needs_data;
 }
 
@@ -74,10 +75,10 @@ static bool is_child(void) {
 
 static void predict_step(Job *large, double growth, Result *result) {
     const Step *step = large->step = result->step;
-    Text reason = step->cannot ? step->cannot(large) : text("%s", "");
-    result->predicted = no_prediction(reason.chars[0] ? reason.chars : "it fails or takes too long at that size");
-    if (reason.chars[0]) return;
-    cuemu_begin_step(step, growth);
+    result->predicted = no_prediction("it cannot take the GPU's size");
+    if (step->cannot && step->cannot(large).chars[0]) return;
+    result->predicted = no_prediction("it fails, or takes too long, at the GPU's size");
+    cuemu_begin_step(step, growth, exercise.stretch ? exercise.stretch : 1);
     exercise.launch(large, step->launcher);
     result->predicted = taken(cuemu_end_step());
 }
@@ -86,6 +87,8 @@ static void predict_at_full_size(const Job *small, const Options *options, Ladde
     Options full = full_size_options(options);
     Job *large = &shared->predicted_job;
     *large = job_from(&full);
+    if (exercise.stretch) large->size[0] /= (size_t)exercise.stretch;
+    large->stretch = exercise.stretch;
     large->is_hollow = true;
     for (const Result *result = shared->results; result < shared->results + shared->count; result++)
         large->is_hollow &= !is_due(result) || !result->needs_inputs;
@@ -102,11 +105,19 @@ static void predict_at_full_size(const Job *small, const Options *options, Ladde
         predict_step(&own, fmax(work_of(large) / work_of(small), 1), result);
         _exit(0);
     }
-    while (wait(NULL) > 0) {}
+    while (wait(NULL) > 0) {
+    }
+    if (!exercise.stretch) return;
+    large->size[0] = full.size[0];
+    large->bytes *= exercise.stretch, large->flops *= exercise.stretch,
+        large->work *= exercise.stretch;
+    large->title = text("size %s, or %d times this job: %s", grouped(full.size[0]).chars,
+                        exercise.stretch, large->title.chars);
 }
 
 static void predict_in_child(const Job *job, const Options *options, Ladder *ladder) {
-    Ladder *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    Ladder *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) refuse("the host has no room to predict");
     *shared = *ladder;
     fflush(NULL);
@@ -118,8 +129,11 @@ static void predict_in_child(const Job *job, const Options *options, Ladder *lad
     }
     int status = 1;
     wait(&status);
-    for (Result *result = shared->results; status != 0 && result < shared->results + shared->count; result++) {
-        if (is_due(result)) result->predicted = no_prediction("the GPU's size does not fit this machine or that card; give SIZE");
+    for (Result *result = shared->results; status != 0 && result < shared->results + shared->count;
+         result++) {
+        if (is_due(result))
+            result->predicted =
+                no_prediction("the GPU's size does not fit this machine or that card; give SIZE");
     }
     if (status != 0) shared->predicted_job = *job;
     *ladder = *shared;

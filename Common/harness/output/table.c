@@ -119,7 +119,8 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
 }
 
 static bool has_prediction(const Ladder *ladder) {
-    for (const Result *result = ladder->results; result < ladder->results + ladder->count; result++) {
+    for (const Result *result = ladder->results; result < ladder->results + ladder->count;
+         result++) {
         if (result->status == PASS && !isnan(result->predicted.ms)) return true;
     }
     return false;
@@ -127,7 +128,8 @@ static bool has_prediction(const Ladder *ladder) {
 
 static void print_columns(const Job *job, const Ladder *ladder) {
     if (has_prediction(ladder))
-        printf("%s, not measured: %s\n\n", predicted_for().chars, ladder->predicted_job.title.chars);
+        printf("%s, not measured: %s\n\n", predicted_for().chars,
+               ladder->predicted_job.title.chars);
     printf("%-*s check", width_in(ladder), "step");
     if (IS_EMULATED && !has_prediction(ladder)) {
         putchar('\n');
@@ -154,14 +156,16 @@ static void print_yardsticks(const Job *job, const Ladder *ladder) {
     const char *ceiling = ceilings[exercise.bound].name;
     if (IS_EMULATED) {
         if (!ceiling || !has_prediction(ladder)) return;
-        printf("The card's %s rate is %.0f %s.\n", ceiling, ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
+        printf("The card's %s rate is %.0f %s.\n", ceiling, ladder->ceiling * 1e-9,
+               ceilings[exercise.bound].unit);
         return;
     }
     printf("CPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
     double cpu_rate = rate_at(job, ladder->cpu_ms);
     if (isfinite(cpu_rate)) printf(", %s %s", rounded(cpu_rate).chars, rate_unit());
     if (ceiling) {
-        printf(". Measured %s rate: %.0f %s.\n", ceiling, ladder->ceiling * 1e-9, ceilings[exercise.bound].unit);
+        printf(". Measured %s rate: %.0f %s.\n", ceiling, ladder->ceiling * 1e-9,
+               ceilings[exercise.bound].unit);
     } else {
         puts(". The tensor cores' peak is not measured, so no share of it is shown.");
     }
@@ -200,9 +204,12 @@ void print_table(const Job *job, const Ladder *own) {
     whole = *own;
     if (own->best) whole.best = whole.results + (own->best - own->results);
     if (argument("ROWS")) take_rows(job, &whole);
+    // make try wants only the times.
+    if (argument("BRIEF") && !has_prediction(ladder)) return;
     print_columns(job, ladder);
     for (int i = 0; i < ladder->count; i++) print_row(job, ladder, &ladder->results[i]);
-    print_footer(job, ladder);
+    if (!argument("BRIEF")) print_footer(job, ladder);
+    if (argument("BRIEF")) putchar('\n');
 }
 
 void json_result(const Job *job, const Options *options, const Result *result) {

@@ -39,8 +39,8 @@ verdict 'explain sets the active lanes beside the line'
 
 lab . sweep EX=reduction STEP=sequential BLOCK='32, 96,256' SIZE=1000 BACKEND=cpu ARCH=sm_90 NVCC=no-such-nvcc
 succeeds_with '^ +32 +ok .* 50% blocks' && succeeds_with '^ +96 +skip +needs .*power of two' &&
-    succeeds_with '^ +256 +ok .*100% threads' && ! grep -Eqi 'best| ms' "$scratch/out"
-verdict 'a sweep on the emulator charts counts, and gives the reason for a skip'
+    succeeds_with '^ +256 +ok .*100% threads' && succeeds_with '^Predicted for the H100' && succeeds_with 'Best, as predicted'
+verdict 'a sweep on the emulator charts counts and predicted times, and gives the reason for a skip'
 
 lab . sweep EX=vector-multiply STEP=tuned SIZE=1e2,1e3 FORMAT=json
 succeeds_with '"size": "1e2"' && succeeds_with '"size": "1e3"' && [ "$(wc -l <"$scratch/out")" -eq 2 ]

@@ -48,7 +48,7 @@ succeeds_with '^\{"exercise": "vector-multiply", "step": "tuned", .*"size": "1e3
 verdict 'JSON is all that stdout has'
 
 lab $first run BACKEND= NVCC=no-such-nvcc SIZE=10
-succeeds_with 'CPU emulator \(no nvcc on the PATH\)' && succeeds_with 'emulated ms'
+succeeds_with 'CPU emulator \(no nvcc on the PATH\)' && succeeds_with 'predicted ms'
 verdict 'the header says why the emulator is used'
 
 SIZE=size BLOCK=2048 STEP=none lab $first run BACKEND=cpu

@@ -25,13 +25,13 @@ count_lines "the report's reader and its pages of GPU runs"
 echo mine >"$reports/page.jsonl"
 lab Exercises/Chapter05/Exercise01-tiled-matmul report BACKEND=cpu SIZE=32 "OUTPUT=$page"
 succeeds_with 'The report is .*page\.html' && grep -q '\[1/1\] tiled-matmul' "$scratch/err" &&
-    page_has 'PMPP Lab on the CPU emulator' '<dt>C compiler</dt>' '<th>emulated ms</th>' \
+    page_has 'PMPP Lab on the CPU emulator' '<dt>C compiler</dt>' '<th>predicted ms</th>' 'predicted for h100 at size 32x32x32' \
         '<th>tiled</th><td>ok</td>' 'library was skipped: needs a GPU' '</html>'
 verdict "the page of a folder's exercise has its machine, its table and its reasons"
 
 page_has 'ridge point is 20 flops per byte' '<th>flops per counted byte</th>' &&
-    ! page_has 'Not placed' && ! page_has 'GFLOP/s'
-verdict "the emulator's roofline places every step by counts, and shows no speed"
+    ! page_has 'Not placed' && ! page_has '<th>GFLOP/s'
+verdict "the emulator's roofline places every step by counts, and shows no speed as measured"
 
 ! grep -Eq '(src|href)="[^#d]|<link|<script|@import' "$page"
 verdict 'the page needs no other file'
@@ -66,7 +66,7 @@ export PWD
 cd "$reports" && plain_lab . -s -C "$root" report EX=tiled-matmul BACKEND=cpu SIZE=32 BLOCK=8x8 \
     "BASE=$base_name" OUTPUT=page.html FORMAT=json
 cd "$root" && [ ! -e ran ] && [ ! -e "$reports/ran" ] &&
-    page_has '&lt;b&gt;.jsonl' 'emulated, vs base' 'The block differs: 8x8 here, 16x16 in the base'
+    page_has '&lt;b&gt;.jsonl' 'predicted vs base' 'The block differs: 8x8 here, 16x16 in the base'
 verdict 'BASE is only a name, relative to where make was typed, and is set beside the run'
 
 succeeds_with '"block": "8x8"' && cmp -s "$scratch/out" "$reports/page-3.jsonl"

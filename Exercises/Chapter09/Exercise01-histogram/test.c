@@ -64,6 +64,7 @@ const Exercise exercise = {
     .gpu_size = "2^28",
     .emulator_size = "2^19",
     .large_sizes = {"16842755"},
+    .stretch = 2,
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .max_tested_size = 40000,

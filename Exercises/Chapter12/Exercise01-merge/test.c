@@ -76,6 +76,7 @@ const Exercise exercise = {
     .gpu_size = "2^26",
     .emulator_size = "2^17",
     .large_sizes = {"2200003"},
+    .stretch = 8,
     .counted_size = "2^16",
     .max_elements = INT_MAX,
     .block = "256",

@@ -70,7 +70,7 @@ static void lay_out_ell(Job *job, const SparseMatrix *a) {
     double room = fmin(job_room(job) / 2, slot_bytes * INT_MAX);
     int width = longest;
     ell_obstacle = text("%s", "");
-    if (bytes > room) {
+    if (bytes * fmax(job->stretch, 1) > room) {
         ell_obstacle = text("would not fit in memory: %s rows padded to %s entries take %s, and "
                             "there is room for %s",
                             grouped(rows).chars, grouped(longest).chars, in_bytes(bytes).chars,

@@ -96,6 +96,7 @@ const Exercise exercise = {
     .gpu_size = "2^21",
     .emulator_size = "8000",
     .large_sizes = {"70001"},
+    .stretch = 16,
     .counted_size = "4096",
     .max_elements = INT_MAX,
     .max_tested_size = 1100,

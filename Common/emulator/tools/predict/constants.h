@@ -5,15 +5,19 @@
 // From an instruction's issue or turn until
 enum {
     OPERANDS_READ = 12,
-    UNIT_RESULT = 12,     // a unit of varying latency has its result,
-    OTHER_RESULT = 24,    // or a special register has been read,
+    UNIT_RESULT = 12,  // a unit of varying latency has its result,
+    OTHER_RESULT = 24, // or a special register has been read,
     CONSTANT_RESULT = 30,
     SHARED_RESULT = 19,
     L1_RESULT = 32,
-    SKIPPED_RESULT = 12   // or an access that no lane makes is over.
+    SKIPPED_RESULT = 12 // or an access that no lane makes is over.
 };
 
-enum { JUMP = 8, BARRIER = 26, TURNAROUND = 175 }; // The last is from a block's end to the next's start.
+enum {
+    JUMP = 8,
+    BARRIER = 26,
+    TURNAROUND = 175
+}; // The last is from a block's end to the next's start.
 #define WARP_START 2.5
 #define LAUNCH_US 2.0
 
@@ -22,7 +26,7 @@ enum { JUMP = 8, BARRIER = 26, TURNAROUND = 175 }; // The last is from a block's
 enum { MEMORY_QUEUE = 24, ATOMIC_TURNS = 2 };
 #define GLOBAL_TURNS 0.2
 #define FILL_TURNS 0.5
-enum { RETRY = 60, CONSTANT_REPLAY = 8, CONSTANT_MISS = 100 };
+enum { RETRY = 60, CONSTANT_REPLAY = 8 };
 
 // What an SM moves in a cycle; how far it may run ahead of its share, and leave stores behind.
 enum { PORT_BYTES = 64, BURST = 300, BACKLOG = 1000 };

@@ -4,11 +4,10 @@
 #include "predict.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // The instructions and touches that are simulated, if a wave has fewer.
-enum { EFFORT = 160 << 10, LONG_WAVE = 100 << 10, LEAST_WAVES = 6, MOST_WAVES = 32 };
+enum { EFFORT = 160 << 10, LONG_WAVE = 100 << 10, LEAST_WAVES = 6, MOST_WAVES = 32, HASTE = 4 };
 // A resource bounds the launch if it is busy for this share of the time.
 #define SATURATED 0.7
 
@@ -26,7 +25,6 @@ static const char *bound_of(const Run *run) {
                                         [L2] = "L2",
                                         [DRAM] = DRAM_NAME,
                                         [ATOMIC_QUEUE] = "atomics",
-[CONSTANT_CACHE] = "the constant cache",
                                         [BLOCK_STARTS] = "block launches"};
     int busiest = FLOAT_UNIT;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
@@ -49,13 +47,16 @@ static double cycles_of(Workload workload, double blocks, const BlockTrace *mean
     double waves = fmin(fmax(floor(EFFORT / (wave * mean->effort)), LEAST_WAVES), MOST_WAVES);
     double rest = fmod(blocks, wave);
     bool has_pace = mean->effort * wave <= LONG_WAVE;
-    double simulated = blocks < (has_pace ? waves + 1 : 2) * wave ? blocks : has_pace ? waves * wave + rest : wave;
+    double simulated = blocks < (has_pace ? waves + 1 : 2) * wave ? blocks
+                       : has_pace                                 ? waves * wave + rest
+                                                                  : wave;
     *run = run_blocks(workload, simulated);
     double work = blocks * mean->traced;
     if (blocks == simulated) return run->cycles * fmax(work / run->work, blocks > wave ? 0 : 1);
     if (!has_pace) {
         workload.spent = NULL;
-        return run->cycles * (work - rest * mean->traced) / run->work + run_blocks(workload, rest).cycles;
+        return run->cycles * (work - rest * mean->traced) / run->work +
+               run_blocks(workload, rest).cycles;
     }
     double pace = run->pace;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++)
@@ -73,7 +74,8 @@ static double longest_block(Workload workload, Totals totals, const BlockTrace *
     double instructions = fmax(totals.longest_warp, longest->longest_warp);
     if (instructions < 1.5 * mean->longest_warp) return 0;
     double traced = 1;
-    for (unsigned i = 0; i < sample->warps; i++) traced = fmax(traced, (double)longest->warps[i].traced);
+    for (unsigned i = 0; i < sample->warps; i++)
+        traced = fmax(traced, (double)longest->warps[i].traced);
     workload.traces = &longest;
     workload.trace_count = 1;
     workload.spent = NULL;
@@ -97,12 +99,14 @@ static Workload workload_of(const Sample *sample, const Launch *launch, double b
     const Speeds *speeds = card_speeds();
     double each = ceil(blocks / emulated_card()->sms);
     int resident = blocks_per_sm(kernel, (int)product_of(launch->block), launch->dynamic_shared);
-    double shared = (double)(kernel->resources.shared_bytes + launch->dynamic_shared + SHARED_RESERVED);
-    Workload workload = {sample, sample->traces, sample->count, .resident = resident > 0 ? resident : 1,
-                         .sharers = blocks / each};
+    double shared =
+        (double)(kernel->resources.shared_bytes + launch->dynamic_shared + SHARED_RESERVED);
+    Workload workload = {sample, sample->traces, sample->count,
+                         .resident = resident > 0 ? resident : 1, .sharers = blocks / each};
     workload.l1_bytes = fmax(1024 * speeds->l1_kib - shared * workload.resident, 24 << 10);
     if (sample->atomic_requests > 0)
-        workload.atomic_cycles = sample->hot_ns * speeds->ghz * workload.sharers / sample->atomic_requests;
+        workload.atomic_cycles =
+            sample->hot_ns * speeds->ghz * workload.sharers / sample->atomic_requests;
     return workload;
 }
 
@@ -112,16 +116,28 @@ static void normalize(double *shares, size_t count) {
     for (size_t i = 0; sum > 0 && i < count; i++) shares[i] /= sum;
 }
 
-Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, Totals totals,
-                         Detail detail) {
+// The work has grown in each block where the grid only fills the card, and else in more blocks.
+static Scale scale_of(const Sample *sample, const Launch *launch, Question question,
+                      const BlockTrace *mean) {
+    uint64_t blocks = product_of(launch->grid);
+    double own = question.totals.instructions ? question.totals.instructions / (double)blocks
+                                              : mean->instructions;
+    Scale scale = {(double)blocks, own / mean->traced, question.growth * question.stretch};
+    double longer = question.growth * (double)sample->blocks / scale.blocks;
+    if (longer > 2 && scale.blocks <= 2 * resident_limit(launch)) scale.work *= longer;
+    bool is_fixed = blocks == 1 || blocks % (uint64_t)emulated_card()->sms == 0;
+    *(is_fixed ? &scale.work : &scale.blocks) *= question.stretch;
+    return scale;
+}
+
+Estimate estimate_launch(Sample *sample, const Launch *launch, Question question) {
     BlockTrace *mean = NEW(BlockTrace);
     average(sample, mean);
-    double blocks = (double)product_of(launch->grid);
+    Scale scale = scale_of(sample, launch, question, mean);
+    double blocks = scale.blocks;
     double sms = emulated_card()->sms;
-    // Where the grid only fills the card, each block's work has grown with the problem.
-    double longer = growth * (double)sample->blocks / blocks;
-    double own = totals.instructions ? totals.instructions / blocks : mean->instructions;
-    Scale scale = {blocks, (growth > 1 && longer > 2 && blocks <= 2 * resident_limit(launch) ? longer : 1) * own / mean->traced, growth};
+    Detail detail = question.detail;
+    if (question.is_hasty) mean->effort *= HASTE;
     share_traffic(sample, scale);
 
     Estimate estimate = {.code = sample->code};
@@ -130,17 +146,12 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, To
     if (detail == WITH_SHARES) workload.spent = estimate.shares;
     Run run;
     double cycles = scale.work * cycles_of(workload, ceil(blocks / sms), mean, &run);
-    double longest = longest_block(workload, totals, mean);
+    double longest = question.stretch * longest_block(workload, question.totals, mean);
     double us = fmax(cycles, longest) / card_speeds()->ghz * 1e-3;
     estimate.ms = (us + LAUNCH_US) * 1e-3;
     estimate.bound = us < LAUNCH_US     ? KERNEL_LAUNCHES
                      : longest > cycles ? "the longest block"
                                         : bound_of(&run);
-    if (getenv("K_DEBUG")) {
-        fprintf(stderr, "%s: %.4f ms %s; blocks %.0f x%u sampled %zu, work x%.2f, ptx/block %.0f, instr %.0f longest %.0f/%.0f; busy", launch->kernel->name, estimate.ms, estimate.bound, blocks, workload.resident, sample->count, scale.work, mean->traced, run.busy[0] * 4 / run.work * mean->traced * scale.work * blocks, longest, cycles);
-        for (int i = 0; i < RESOURCE_COUNT; i++) fprintf(stderr, " %.0f", 100 * run.busy[i] / run.cycles);
-        fprintf(stderr, "\n");
-    }
     if (detail == WITH_SHARES_OF_FULL_CARD) {
         blocks = fmax(blocks, 4 * sms * workload.resident);
         workload = workload_of(sample, launch, blocks);

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WAYS = 4, LINES_TOGETHER = 4, CONSTANT_LINE = 64, CONSTANT_LINES = 32 };
+enum { WAYS = 4, LINES_TOGETHER = 4 };
 
 static Cache new_cache(double bytes) {
     uint32_t sets = (uint32_t)fmin(fmax(bytes / LINE_BYTES / WAYS, 1), 1 << 12);
@@ -14,13 +14,11 @@ static Cache new_cache(double bytes) {
 
 void open_hierarchy(Hierarchy *memory, double l1_bytes) {
     memory->l1 = new_cache(l1_bytes);
-    memory->constants = new_cache(CONSTANT_LINES * LINE_BYTES);
     memory->l2 = new_cache(memory->speeds->l2_mib * 0x1p20 / memory->sharers);
 }
 
 void close_hierarchy(Hierarchy *memory) {
     free(memory->l1.lines);
-    free(memory->constants.lines);
     free(memory->l2.lines);
 }
 
@@ -60,11 +58,14 @@ static double ask_dram(Hierarchy *memory, const Region *region, uint64_t tag, un
     CacheLine *line = line_for(&memory->l2, tag + region->is_written, now);
     unsigned halves = ((sectors & 3 ? 3 : 0) | (sectors & 12 ? 12 : 0)) & ~line->sectors;
     if (!halves) return -1;
-    double bytes = halves == 15 ? LINE_BYTES : line->sectors ? LINE_BYTES - region->half_cost : region->half_cost;
+    double bytes = halves == 15    ? LINE_BYTES
+                   : line->sectors ? LINE_BYTES - region->half_cost
+                                   : region->half_cost;
     line->sectors |= halves;
     double cycles = bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
     double passed = later(now - memory->dram_load_time, 0);
-    memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) + cycles * (region->is_written ? WRITE_CROWD : 1) / LOAD_MEMORY;
+    memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) +
+                        cycles * (region->is_written ? WRITE_CROWD : 1) / LOAD_MEMORY;
     memory->dram_load_time += passed;
     return queue_at(memory, DRAM, cycles, now);
 }
@@ -75,7 +76,8 @@ static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, unsigned 
     double ns = fmax(bytes / speeds->l2_rate, 1 / (writes ? speeds->l2_stores : speeds->l2_loads));
     ns = fmax(ns, depth / speeds->l2_atomics);
     memory->port_free = later(memory->port_free, now) + later(bytes / PORT_BYTES, 1);
-    return later(memory->port_free - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
+    return later(memory->port_free - now,
+                 queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
 }
 
 // With a long tail, which grows as DRAM gets busy: a block is as slow as its slowest load.
@@ -93,7 +95,8 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
     double done = now + L1_RESULT;
     double latencies[2] = {0}; // Some lines of a request share their luck.
     double longest_wait = 0;
-    if (word->role == UPDATES) longest_wait = queue_at(memory, ATOMIC_QUEUE, memory->atomic_cycles, now);
+    if (word->role == UPDATES)
+        longest_wait = queue_at(memory, ATOMIC_QUEUE, memory->atomic_cycles, now);
     for (const Touch *touch = touches; touch < touches + request->count; touch++) {
         const Region *region = &memory->sample->regions[touch->region];
         uint64_t tag = mix(region->is_common ? 0 : salt, touch->line);
@@ -113,22 +116,9 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
         if (line->ready > done) done = line->ready;
     }
     // Nothing waits for a store, but the queues hold only so many.
-    if (longest_wait > BACKLOG) memory->unit_free = later(memory->unit_free, now + longest_wait - BACKLOG);
+    if (longest_wait > BACKLOG)
+        memory->unit_free = later(memory->unit_free, now + longest_wait - BACKLOG);
     return done;
-}
-
-// The nearest cache of constants is small, and fetches one line at a time.
-double serve_constant(Hierarchy *memory, const Request *request, double now) {
-    if (!request) return now;
-    double done = now + CONSTANT_REPLAY * (request->turns - 1);
-    if (!request->first) return done;
-    CacheLine *line = line_for(&memory->constants, mix(0, request->first / CONSTANT_LINE), now);
-    if (!line->sectors) {
-        line->sectors = 1;
-        line->ready = memory->free[CONSTANT_CACHE] = later(memory->free[CONSTANT_CACHE], now) + CONSTANT_MISS;
-        memory->busy[CONSTANT_CACHE] += CONSTANT_MISS;
-    }
-    return later(done, line->ready);
 }
 
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
@@ -136,10 +126,12 @@ double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const
     double turns = request ? request->turns : 1;
     bool is_shared_atomic = word->role == UPDATES && request && !request->count;
     double rounds = is_shared_atomic && word->retries ? request->depth : 1;
-    if (is_shared_atomic && !word->counts_lanes) turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
+    if (is_shared_atomic && !word->counts_lanes)
+        turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
     if (request && request->count) turns += GLOBAL_TURNS;
     double start = take_turns(memory, turns, now);
     if (request && request->count)
         return serve_global(memory, word, &trace->touches[request->first], request, salt, start);
-    return start + (request && request->is_local ? L1_RESULT : SHARED_RESULT) + (rounds - 1) * RETRY;
+    return start + (request && request->is_local ? L1_RESULT : SHARED_RESULT) +
+           (rounds - 1) * RETRY;
 }

@@ -10,7 +10,6 @@ typedef enum Resource {
     L2 = UNIT_COUNT,
     DRAM,
     ATOMIC_QUEUE,
-    CONSTANT_CACHE,
     BLOCK_STARTS,
     RESOURCE_COUNT
 } Resource;
@@ -32,9 +31,9 @@ typedef struct Hierarchy {
     const Sample *sample;
     double sharers; // The SMs that are at work.
     double atomic_cycles;
-    Cache l1, l2, constants;
+    Cache l1, l2;
     double unit_free, port_free, free[RESOURCE_COUNT];
-    double *busy;                      // By resource.
+    double *busy;                     // By resource.
     double dram_load, dram_load_time; // How busy it has been of late.
     Random random;
 } Hierarchy;
@@ -49,7 +48,6 @@ void close_hierarchy(Hierarchy *memory);
 // Returns when the result is there. Copies of one block differ in their `salt`.
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now);
-double serve_constant(Hierarchy *memory, const Request *request, double now);
 
 enum { WARM_WAVES = 2 };
 

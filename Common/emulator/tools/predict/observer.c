@@ -14,7 +14,7 @@ enum { LEAST_HOST_NS = 50000, FEW_BYTES = 64 };
 
 static bool is_started, times_events;
 static const char *why_not; // What has been left out of the timeline.
-static double step_start;
+static double step_start, step_stretch = 1;
 static bool is_in_step, skips_blocks, host_has_read, needs_data;
 
 Estimate finish_launch(const Launch *launch, const Grid *grid, Totals totals) {
@@ -34,7 +34,7 @@ static void launch_ends(const Launch *launch, const Grid *grid) {
 
 static void copying(const Copy *copy, cudaError_t error) {
     if (error != cudaSuccess || !(is_in_step || times_events)) return;
-    add_copy(copy);
+    add_copy(copy, step_stretch);
     bool to_device = is_device_address(copy->to.start);
     host_has_read |= !to_device && is_device_address(copy->from.start);
     if (to_device && !copy->fills && copy->width > FEW_BYTES && times_events) forget_launches(true);
@@ -60,7 +60,8 @@ static long long stream_time(cudaStream_t stream) {
 static void host_runs(bool begins) {
     static long long since;
     long long now = nanoseconds();
-    if (!begins && since && now - since >= LEAST_HOST_NS) add_host_time(1e-6 * (double)(now - since));
+    if (!begins && since && now - since >= LEAST_HOST_NS)
+        add_host_time(1e-6 * (double)(now - since));
     since = now;
 }
 
@@ -83,11 +84,13 @@ static void say_what_times_are(cudaEvent_t event) {
     if (has_said) return;
     has_said = true;
     if (!times_events) {
-        fprintf(stderr, "cuemu: cudaEventElapsedTime gives the emulator's own time, and no GPU's: %s\n",
+        fprintf(stderr,
+                "cuemu: cudaEventElapsedTime gives the emulator's own time, and no GPU's: %s\n",
                 card_speeds() ? "the checker predicts none" : NO_TABLE);
         return;
     }
-    fprintf(stderr, "cuemu: cudaEventElapsedTime gives times predicted for the %s, not measured%s%s\n",
+    fprintf(stderr,
+            "cuemu: cudaEventElapsedTime gives times predicted for the %s, not measured%s%s\n",
             emulated_card()->title, why_not ? ", and too short: " : "", why_not ? why_not : "");
 }
 
@@ -110,14 +113,16 @@ void cuemu_predict_events(void) {
     runtime_observer.host_runs = host_runs;
 }
 
-void cuemu_begin_step(const void *rehearsal, double growth) {
+void cuemu_begin_step(const void *rehearsal, double growth, double stretch) {
     start_predicting();
     why_not = is_started ? NULL : NO_TABLE;
     if (!is_started) return;
     bool is_counting = machine_is_observed && !rehearsal;
     if (growth) multiprocessors = emulated_card()->sms;
     if (growth) runtime_observer.launch_ends = launch_ends;
-    follow_plan((Plan){true, is_counting ? WITH_SHARES_OF_FULL_CARD : ONLY_TIME, false, rehearsal, growth});
+    follow_plan((Plan){true, is_counting ? WITH_SHARES_OF_FULL_CARD : ONLY_TIME, false, rehearsal,
+                       growth, stretch});
+    step_stretch = stretch;
     empty_l2();
     step_start = lead_in();
     is_in_step = true;

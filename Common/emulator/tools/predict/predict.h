@@ -13,7 +13,7 @@ typedef struct Estimate {
     const char *bound;
     const Code *code;
     bool needs_data; // In a rehearsal: it will be sampled itself, and is steered.
-    double *shares; // By word, of the time; null unless they are wanted.
+    double *shares;  // By word, of the time; null unless they are wanted.
     const char *shares_bound;
 } Estimate;
 
@@ -27,9 +27,16 @@ typedef struct Totals {
 
 typedef enum Detail { ONLY_TIME, WITH_SHARES, WITH_SHARES_OF_FULL_CARD } Detail;
 
-// estimate.c. `growth` is how much larger the launch's problem is than the sample's.
-Estimate estimate_launch(Sample *sample, const Launch *launch, double growth, Totals totals,
-                         Detail detail);
+typedef struct Question {
+    double growth;  // How much larger the launch's problem is than the sample's,
+    double stretch; // and the one that is predicted than the launch's.
+    Totals totals;
+    Detail detail;
+    bool is_hasty; // It is one of many.
+} Question;
+
+// estimate.c
+Estimate estimate_launch(Sample *sample, const Launch *launch, Question question);
 
 // sampling.c
 typedef struct Plan {
@@ -40,6 +47,7 @@ typedef struct Plan {
     const void *rehearsal;
     // Unless 0, only samples run, and the problem is so many times as large as the rehearsal's.
     double growth;
+    double stretch; // As a question's; 0 is 1.
 } Plan;
 
 // Adds its events to those of the tool that has started already, if one has.
@@ -53,7 +61,7 @@ Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals);
 
 // timeline.c. Times are in milliseconds.
 void add_launch(cudaStream_t stream, Estimate estimate);
-void add_copy(const Copy *copy);
+void add_copy(const Copy *copy, double stretch);
 void add_host_time(double ms);
 double stamp_stream(cudaStream_t stream);
 // The stream's later work starts no sooner; for ALL_STREAMS the host waits.

@@ -16,7 +16,7 @@ typedef struct Touch {
 } Touch;
 
 typedef struct Request {
-    uint32_t first; // Among its block's touches; or an odd address of constant memory.
+    uint32_t first; // Among its block's touches.
     uint8_t count;  // 0 outside global memory.
     uint8_t turns;  // In the SM's memory unit.
     uint8_t depth;  // The most lanes of an atomic on one address.
@@ -57,7 +57,7 @@ typedef struct BlockTrace {
     Region regions[MAX_REGIONS];
     unsigned region_count;
     uint64_t most_effort; // A warp's trace ends at so many instructions and touches.
-    bool is_cut; // The rest of it is only counted.
+    bool is_cut;          // The rest of it is only counted.
     double instructions, traced, longest_warp, effort;
 } BlockTrace;
 

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { SAMPLED_WARPS = 1024, LATER_SAMPLED_WARPS = 128, MOST_SAMPLED = 256, FREE_LAUNCHES = 6 };
+enum { SAMPLED_WARPS = 1024, LATER_SAMPLED_WARPS = 128, MOST_SAMPLED = 256, FREE_LAUNCHES = 4 };
 // What a launch's traces may take, and where only samples run, all their instructions.
 // What the traces of one SM's warps may take together.
 enum { WAVE_EFFORT = 800 << 10 };
@@ -82,14 +82,18 @@ static bool is_in_sample(uint64_t number, uint64_t blocks) {
 static uint64_t next_sampled(const Grid *grid) {
     enum { GOLDEN_STEP = 159 };
     if (!sample) return grid->blocks;
-    bool may_finish = !has_skipped && rehearsed(NULL)->count &&
-                      instructions * (double)grid->blocks <= MOST_INSTRUCTIONS * (double)sample->count;
-    while (turn < MOST_SAMPLED && (may_finish || (effort < MOST_EFFORT && instructions < MOST_INSTRUCTIONS))) {
+    bool may_finish =
+        !has_skipped && rehearsed(NULL)->count &&
+        instructions * (double)grid->blocks <= MOST_INSTRUCTIONS * (double)sample->count;
+    while (turn < MOST_SAMPLED &&
+           (may_finish || (effort < MOST_EFFORT && instructions < MOST_INSTRUCTIONS))) {
         uint64_t place = (MOST_SAMPLED / 2 + turn++ * GOLDEN_STEP) % MOST_SAMPLED * strata;
-        if (place % MOST_SAMPLED < strata) return block_of_stratum(place / MOST_SAMPLED, grid->blocks);
+        if (place % MOST_SAMPLED < strata)
+            return block_of_stratum(place / MOST_SAMPLED, grid->blocks);
     }
     if (turn < MOST_SAMPLED) turn = MOST_SAMPLED;
-    uint64_t end = may_finish ? grid->blocks : history->code.is_steered && instructions < MOST_INSTRUCTIONS;
+    uint64_t end =
+        may_finish ? grid->blocks : history->code.is_steered && instructions < MOST_INSTRUCTIONS;
     while (turn - MOST_SAMPLED < end) {
         uint64_t number = turn++ - MOST_SAMPLED;
         if (!is_in_sample(number, grid->blocks)) return number;
@@ -100,10 +104,12 @@ static uint64_t next_sampled(const Grid *grid) {
 // Long blocks use up the effort, and fewer are then traced, still evenly spread.
 static bool is_traced(const Block *block) {
     if (!sample) return false;
-    if (!is_in_sample(block->number, block->grid->blocks)) return block->number == 0 && history->code.is_steered;
+    if (!is_in_sample(block->number, block->grid->blocks))
+        return block->number == 0 && history->code.is_steered;
     if (plan.growth) return true;
     pthread_mutex_lock(&lock);
-    bool is_affordable = effort <= MOST_EFFORT * (double)block->number / (double)block->grid->blocks;
+    bool is_affordable =
+        effort <= MOST_EFFORT * (double)block->number / (double)block->grid->blocks;
     pthread_mutex_unlock(&lock);
     return is_affordable;
 }
@@ -228,7 +234,7 @@ void begin_launch(const Launch *launch, const Grid *grid) {
     if (needs_rehearsal() || (is_rehearsal() && !history->code.is_steered)) return;
     sample = NEW(Sample);
     *sample = (Sample){&history->code, (grid->threads + WARP - 1) / WARP, .blocks = grid->blocks};
-    strata = (history->launches ? LATER_SAMPLED_WARPS : SAMPLED_WARPS) / sample->warps;
+    strata = (history->launches > 1 ? LATER_SAMPLED_WARPS : SAMPLED_WARPS) / sample->warps;
     if (strata > MOST_SAMPLED) strata = MOST_SAMPLED;
     if (strata > grid->blocks) strata = grid->blocks;
     uint64_t each = (grid->blocks - 1) / (uint64_t)emulated_card()->sms + 1;
@@ -254,7 +260,8 @@ static void complete_sample(void) {
 // The rehearsal's launch of the same number, or the last before it.
 static Sample *understudy(const Launch *launch) {
     const Rehearsed *kept = rehearsed(launch->kernel);
-    for (size_t i = kept->count < history->launches + 1 ? kept->count : history->launches + 1; i-- > 0;) {
+    for (size_t i = kept->count < history->launches + 1 ? kept->count : history->launches + 1;
+         i-- > 0;) {
         if (kept->samples[i]) return kept->samples[i];
     }
     return NULL;
@@ -275,16 +282,20 @@ static Estimate estimate_of(const Launch *launch, Totals totals) {
     if (is_rehearsal()) {
         if (sample) complete_sample();
         bool needs_data = history->code.needs_data && !history->code.polls;
-        return known->estimate = history->estimate = (Estimate){.code = &history->code, .needs_data = needs_data};
+        return known->estimate = history->estimate =
+                   (Estimate){.code = &history->code, .needs_data = needs_data};
     }
     Sample *used = sample ? sample : understudy(launch);
     if (!used || !used->count)
-        return (Estimate){.ms = NAN, .bound = "its work depends on results of blocks that did not run"};
+        return (Estimate){.ms = NAN,
+                          .bound = "its work depends on results of blocks that did not run"};
     if (sample) complete_sample();
     if (plan.is_cold) empty_l2();
     history->last_totals = totals;
     return known->estimate = history->estimate =
-               estimate_launch(used, launch, sample ? 1 : plan.growth, totals, plan.detail);
+               estimate_launch(used, launch,
+                               (Question){sample ? 1 : plan.growth, fmax(plan.stretch, 1), totals,
+                                          plan.detail, history->launches > 1});
 }
 
 Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals) {

@@ -59,7 +59,8 @@ typedef struct Sm {
 
 static void spend(const Sm *sm, Runner *warp, const Word *word, int64_t until) {
     if (until <= warp->since) return;
-    if (sm->workload->spent) sm->workload->spent[word - sm->code->words] += (double)(until - warp->since);
+    if (sm->workload->spent)
+        sm->workload->spent[word - sm->code->words] += (double)(until - warp->since);
     warp->since = until;
 }
 
@@ -89,20 +90,23 @@ static void start_block(Sm *sm, Resident *block, double earliest) {
     sm->next_start = start + fmax(interval, WARP_START * warps);
     sm->run.busy[BLOCK_STARTS] += interval;
     // They keep the grid's order, in which long and short ones may come in runs.
-    const BlockTrace *trace = workload->traces[(2 * sm->started++ + 1) * workload->trace_count / (2 * workload->blocks)];
+    const BlockTrace *trace =
+        workload->traces[(2 * sm->started++ + 1) * workload->trace_count / (2 * workload->blocks)];
     sm->copies = trace == sm->last_trace ? sm->copies + 1 : 1;
     block->trace = sm->last_trace = trace;
     block->salt = sm->copies;
     block->live = (UINT64_MAX >> (MAX_WARPS - warps)) << block->first;
     if (sm->started == WARM_WAVES * workload->resident + 1) sm->warm = (Mark){start, sm->run.work};
-    if (sm->started % workload->resident == 1 % workload->resident) sm->last_wave = (Mark){start, sm->run.work};
+    if (sm->started % workload->resident == 1 % workload->resident)
+        sm->last_wave = (Mark){start, sm->run.work};
     sm->run.work += block->trace->traced;
     sm->running++;
     for (unsigned i = 0; i < warps; i++) {
         const WarpTrace *own = &block->trace->warps[i];
         Runner *warp = &sm->warps[block->first + i];
         int64_t begins = (int64_t)(start + 1 + WARP_START * i);
-        *warp = (Runner){own->course, own->course + own->course_length, .since = begins, .block = block};
+        *warp = (Runner){own->course, own->course + own->course_length, .since = begins,
+                         .block = block};
         enter_piece(sm, warp);
         sleep_until(sm, warp, begins);
     }
@@ -177,9 +181,7 @@ static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *
         sm->run.busy[word->unit] += cycles / SCHEDULERS;
         done = sm->now + (int64_t)(UNIT_RESULT + cycles);
     } else if (word->role == LOADS_CONSTANT) {
-        done = (int64_t)serve_constant(&sm->memory, request, (double)sm->now);
-        if (word->sets >= SCOREBOARDS) return done - sm->now;
-        done += CONSTANT_RESULT;
+        done = sm->now + CONSTANT_RESULT + (request ? CONSTANT_REPLAY * (request->turns - 1) : 0);
     } else if (word->role == COMMITS_COPIES) {
         done = warp->last_result;
     }
@@ -187,7 +189,8 @@ static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *
     hold(warp, word->frees, read);
     if (word->role == FENCES) return (int64_t)(2 * sm->memory.speeds->l2_latency);
     const Scoreboard *awaited = &warp->scoreboards[word->awaited];
-    if (word->role != AWAITS_SOME || word->bytes >= PENDING || awaited->count <= word->bytes) return 0;
+    if (word->role != AWAITS_SOME || word->bytes >= PENDING || awaited->count <= word->bytes)
+        return 0;
     return awaited->pending[(awaited->count - 1 - word->bytes) % PENDING] - sm->now;
 }
 
@@ -220,7 +223,8 @@ static double schedule(Sm *sm, unsigned scheduler) {
         Warps old = left >> sm->oldest << sm->oldest;
         if (!(left >> index & 1)) index = (unsigned)__builtin_ctzll(old ? old : left);
         Unit unit = sm->warps[index].word->unit;
-        double free = unit == MEMORY_UNIT ? sm->memory.unit_free - MEMORY_QUEUE : sm->unit_free[scheduler][unit];
+        double free = unit == MEMORY_UNIT ? sm->memory.unit_free - MEMORY_QUEUE
+                                          : sm->unit_free[scheduler][unit];
         if (free <= (double)sm->now) {
             issue(sm, sm->favourites[scheduler] = index);
             return 0;

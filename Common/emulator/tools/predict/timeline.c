@@ -1,4 +1,5 @@
-// When work would start and end: a stream keeps its order, and each engine does one thing at a time.
+// When work would start and end: a stream keeps its order, and each engine does one thing at a
+// time.
 #include "predict.h"
 #include "runtime/stream.h"
 
@@ -49,14 +50,15 @@ void add_launch(cudaStream_t stream, Estimate estimate) {
     add_work(stream, COMPUTES_OR_FILLS, estimate.ms, estimate.bound);
 }
 
-void add_copy(const Copy *copy) {
+void add_copy(const Copy *copy, double stretch) {
     const Speeds *speeds = card_speeds();
-    double bytes = (double)copy->width * (double)copy->height * (double)copy->depth;
+    double bytes = stretch * (double)copy->width * (double)copy->height * (double)copy->depth;
     bool to_device = is_device_address(copy->to.start);
     if (to_device) pass_through_l2(allocation_at(copy->to.start), bytes);
     if (copy->fills || to_device == is_device_address(copy->from.start)) {
         double ms = 1e-6 * bytes * (copy->fills ? 1 : 2) / speeds->dram_rate;
-        add_work(copy->stream, COMPUTES_OR_FILLS, SHORTEST_MS + ms, ms > SHORTEST_MS ? DRAM_NAME : KERNEL_LAUNCHES);
+        add_work(copy->stream, COMPUTES_OR_FILLS, SHORTEST_MS + ms,
+                 ms > SHORTEST_MS ? DRAM_NAME : KERNEL_LAUNCHES);
         return;
     }
     bool is_pinned = allocation_at(to_device ? copy->from.start : copy->to.start);
@@ -64,7 +66,8 @@ void add_copy(const Copy *copy) {
     add_work(copy->stream, to_device ? UPLOADS : DOWNLOADS, SHORTEST_MS + ms,
              ms > SHORTEST_MS ? "the link to the host" : KERNEL_LAUNCHES);
     // A few bytes travel with the command. Otherwise the host stages pageable memory itself.
-    if (!is_pinned && (!to_device || ms > SHORTEST_MS)) hold_back(ALL_STREAMS, end_of(copy->stream));
+    if (!is_pinned && (!to_device || ms > SHORTEST_MS))
+        hold_back(ALL_STREAMS, end_of(copy->stream));
 }
 
 void add_host_time(double ms) {

@@ -50,8 +50,10 @@ unsigned merge_region(Region *regions, unsigned *count, const Region *like) {
 static unsigned region_at(BlockTrace *trace, uint64_t low, uint64_t high, bool is_written,
                           const Trait *trait) {
     Region like = {NULL, low, high, is_written, .is_scattered = trait->is_scattered};
-    for (const Region *known = trace->regions; known < trace->regions + trace->region_count; known++) {
-        if (known->allocation && low - (uintptr_t)known->allocation->start < known->allocation->bytes)
+    for (const Region *known = trace->regions; known < trace->regions + trace->region_count;
+         known++) {
+        if (known->allocation &&
+            low - (uintptr_t)known->allocation->start < known->allocation->bytes)
             like.allocation = known->allocation;
     }
     if (!like.allocation) like.allocation = allocation_at((void *)(uintptr_t)low);
@@ -87,14 +89,17 @@ static bool lanes_pair_up(const Access *access, unsigned distance) {
     return true;
 }
 
-// Where neighbours want the same wide value of shared memory, twice as many lanes are served together.
+// Where neighbours want the same wide value of shared memory, twice as many lanes are served
+// together.
 static unsigned turns_of(const Access *access, unsigned bytes) {
     uint64_t first = access->addresses[first_lane(access->lanes)];
     uint64_t spread = 0;
     EACH_LANE(lane, access->lanes) spread |= access->addresses[lane] - first;
     if (bytes <= 4 && spread < LINE_BYTES) return 1;
     unsigned together = bytes <= 4 ? WARP : LINE_BYTES / bytes;
-    if (bytes > 4 && space_of(first) == SHARED && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) together *= 2;
+    if (bytes > 4 && space_of(first) == SHARED &&
+        (lanes_pair_up(access, 1) || lanes_pair_up(access, 2)))
+        together *= 2;
     return spread ? bank_turns(access, bytes, together) : WARP / together;
 }
 
@@ -153,8 +158,6 @@ void trace_access(const Code *code, BlockTrace *trace, const Access *access) {
                        .passes_l1 = trait->passes_l1, .is_real = trait->is_real};
     uint64_t values[WARP];
     if (space == CONSTANT || space == LOCAL) {
-        if (warp->op->space == CONSTANT) request.first = (uint32_t)access->addresses[first_lane(access->lanes)] | 1;
-        if (space == CONSTANT && warp->op->space != CONSTANT) request.first = 0;
         unsigned places = distinct(access, access->lanes, 1, values);
         request.turns = space == CONSTANT ? places : (places + LINES_A_TURN - 1) / LINES_A_TURN;
     } else if (space == SHARED && access->action >= BLOCK_ATOMIC && !trait->counts_lanes) {

@@ -27,7 +27,6 @@ static const struct {
     {0x03f, 0x03f, COMPUTES, TENSOR_UNIT},         // DMMA
     {0x000, 0x07f, COMPUTES, INTEGER_UNIT},
     {0x086, 0x086, VOTES, NO_UNIT},                // VOTEU
-    {0x0b9, 0x0bb, LOADS_CONSTANT, NO_UNIT},       // ULDC
     {0x102, 0x102, COMPUTES, NO_UNIT},             // FCHK
     {0x100, 0x113, COMPUTES, SPECIAL_UNIT},        // MUFU, POPC, the conversions
     {0x11a, 0x11a, AWAITS_SOME, NO_UNIT},          // DEPBAR
@@ -123,7 +122,8 @@ static void read_lines(const Cubin *cubin, Code *code) {
     enum { EXTENDED, COPY, ADVANCE, ADVANCE_LINE, SET_FILE, SET_COLUMN, ADVANCE_FAR = 8 };
     enum { END_SEQUENCE = 1, SET_ADDRESS, HEADER_LENGTH = 6, FIELDS = 10, BASE = 12, RANGE, FIRST };
     const uint8_t *start = (const uint8_t *)cubin->start + cubin->lines->sh_offset;
-    const uint8_t *at = start + FIELDS + start[HEADER_LENGTH] + 256 * (size_t)start[HEADER_LENGTH + 1];
+    const uint8_t *at =
+        start + FIELDS + start[HEADER_LENGTH] + 256 * (size_t)start[HEADER_LENGTH + 1];
     uint64_t address = 0;
     for (int64_t line = 1; at < start + cubin->lines->sh_size;) {
         unsigned opcode = *at++;
