@@ -66,8 +66,10 @@ static int run_own_steps(Backend backend, Words own, Words books) {
     EACH_WORD (step, own) {
         Mine mine = choose_mine(*step);
         if (exists(mine.path)) continue;
-        if (!same(*step, "mine")) refuse("STEP=%s: there is no %s; a copy of mine.cu makes one", *step, mine.path);
-        refuse("there is no %s yet; make try %s starts one", mine.name, task_of(mine.folder, mine.name));
+        if (!same(*step, "mine"))
+            refuse("STEP=%s: there is no %s; a copy of mine.cu makes one", *step, mine.path);
+        refuse("there is no %s yet; make try %s starts one", mine.name,
+               task_of(mine.folder, mine.name));
     }
     if (argument("OUTPUT") && own.count + (books.count > 0) > 1)
         refuse("OUTPUT=%s: give one step to write it", argument("OUTPUT"));
@@ -77,11 +79,13 @@ static int run_own_steps(Backend backend, Words own, Words books) {
     int status = 0;
     if (books.count) build(backend, "drivers", WORDS(folder));
     if (books.count && !goal_is("all")) {
-        status = run_driver(backend, rooted("build/%s/%s/driver", variant_of(backend), folder), folder,
-                            WORDS(format("STEP=%s", joined(books, ",")), rows, rows ? "MORE_ROWS=yes" : NULL));
+        status = run_driver(
+            backend, rooted("build/%s/%s/driver", variant_of(backend), folder), folder,
+            WORDS(format("STEP=%s", joined(books, ",")), rows, rows ? "MORE_ROWS=yes" : NULL));
     }
     for (size_t i = 0; i < own.count && status <= 1; i++)
-        status |= run_mine(backend, own.items[i], WORDS(rows, rows && i + 1 < own.count ? "MORE_ROWS=yes" : NULL));
+        status |= run_mine(backend, own.items[i],
+                           WORDS(rows, rows && i + 1 < own.count ? "MORE_ROWS=yes" : NULL));
     return status;
 }
 

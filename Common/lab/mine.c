@@ -16,7 +16,8 @@ Mine choose_mine(const char *step) {
         refuse("make %s is for one exercise; name it with EX=%s", command_name(),
                next_task() ? format(". Your next is: %s", next_task()) : "");
     }
-    if (strchr(step, '/')) refuse("STEP=%s: your files are in the exercise's folder, named mine-NAME.cu", step);
+    if (strchr(step, '/'))
+        refuse("STEP=%s: your files are in the exercise's folder, named mine-NAME.cu", step);
     Mine mine = {*chosen_folders().items, format("%s.cu", step), "starter.cu", NULL};
     const char *topic = topic_of(mine.folder);
     if (!exists(rooted("%s/starter.cu", mine.folder))) refuse("%s has no kernel to write", topic);

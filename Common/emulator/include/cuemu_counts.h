@@ -71,6 +71,8 @@ typedef struct CuemuLaunchCounts {
     uint64_t longest_warp;          // The instructions of the warp that has run the most.
     double predicted_ms;            // NaN if there is no sound prediction.
     char bound[96];                 // What bounds it, or else why there is none.
-    char full_card_bound[32];       // The same for the run that the lines' times are from.
+    // The lines' times may be those of a grid that fills the card. This bounds their run.
+    uint64_t lines_fill_card;
+    char lines_bound[32];
     uint64_t line_count;
 } CuemuLaunchCounts;

@@ -42,8 +42,8 @@ typedef struct MachineObserver {
     // Whether lanes must go through loops in the company that they have on a GPU.
     bool wants_hardware_loops;
 
-    // Only the blocks that it names run, on one worker, until it gives the number of blocks. It may be
-    // set between launches.
+    // Only the blocks that it names run, on one worker, until it gives the number of blocks. It may
+    // be set between launches.
     uint64_t (*next_block)(const Grid *grid);
     // At a block's start and after each pause.
     void (*block_runs)(Block *block);

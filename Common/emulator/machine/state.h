@@ -177,7 +177,7 @@ typedef struct Block {
     Frame **spare_frames; // By routine.
     jmp_buf *escape;
     struct Block *next;
-    void *calls;    // The services' own; null at its start.
+    void *calls;              // The services' own; null at its start.
     void *observed, *sampled; // The same for a tool, and for one that looks at only some blocks.
 } Block;
 

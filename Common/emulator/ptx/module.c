@@ -242,7 +242,8 @@ static void parse_directives(Parser *parser) {
 Module *parse_module(const char *text, size_t length) {
     jmp_buf on_error;
     Parser *parser = NEW(Parser);
-    *parser = (Parser){.text = text, .at = text, .counted = text, .end = text + strnlen(text, length)};
+    *parser =
+        (Parser){.text = text, .at = text, .counted = text, .end = text + strnlen(text, length)};
     parser->on_error = &on_error;
     parser->module = NEW(Module);
     if (setjmp(on_error) == 0) {

@@ -152,7 +152,7 @@ typedef struct Module {
     size_t function_count;
     bool is_debug;
     const void *container; // The runtime's: where the text came from.
-    const char *error; // Why the text could not be read, or null.
+    const char *error;     // Why the text could not be read, or null.
 } Module;
 
 // module.c

@@ -91,7 +91,8 @@ static void add_test(Function *function, Function *output, const Loop *loop, uin
     Instruction *branch = add_copy(output, back);
     branch->guard = ends;
     branch->operands[0].index = otherwise;
-    for (Instruction *added = branch + 1 - TEST_LENGTH; added <= branch; added++) added->text_line = 0;
+    for (Instruction *added = branch + 1 - TEST_LENGTH; added <= branch; added++)
+        added->text_line = 0;
 }
 
 static void add_turns(const Function *function, Function *output, const Loop *loop, int turns,

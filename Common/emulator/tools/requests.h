@@ -6,7 +6,8 @@
 enum { BANKS = 32, BANK_BYTES = 4 };
 
 // Collects the distinct values of address / unit among some lanes, and returns how many there are.
-static inline unsigned distinct(const Access *access, Lanes lanes, unsigned unit, uint64_t *values) {
+static inline unsigned distinct(const Access *access, Lanes lanes, unsigned unit,
+                                uint64_t *values) {
     uint8_t places[256] = {0}; // By hash: one more than the place of a value.
     unsigned count = 0;
     int shift = __builtin_ctz(unit);

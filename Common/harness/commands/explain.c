@@ -11,7 +11,8 @@ static void present(const Job *job, const Options *options, const Result *result
             json_result(job, options, result);
             json_number("job_bytes", job->bytes);
             json_number("job_flops", job->flops);
-            if (!isnan(kernel->counts.predicted_ms)) json_string("predicted_size", size_text(job->size).chars);
+            if (!isnan(kernel->counts.predicted_ms))
+                json_string("predicted_size", size_text(job->size).chars);
         }
         show_kernel(kernel);
     }

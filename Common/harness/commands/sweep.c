@@ -93,7 +93,8 @@ static Text measure(int setting, double ceiling) {
         Point *point = &points[result->step - all_steps()][setting];
         point->label = settings[setting].label;
         point->result = *result;
-        point->rate = IS_EMULATED ? rate_at(&ladder.predicted_job, result->predicted.ms) : rate_at(&job, result->ms);
+        point->rate = IS_EMULATED ? rate_at(&ladder.predicted_job, result->predicted.ms)
+                                  : rate_at(&job, result->ms);
     }
     if (IS_EMULATED) predicted_title = ladder.predicted_job.title;
     if (options->json) print_objects(&job, options, &ladder, setting);
@@ -127,7 +128,10 @@ int command_sweep(const Options *options) {
         printf("%s: %s · %s\n", exercise.topic, by_size ? "a sweep over sizes" : title.chars,
                describe_backend(options->device.chars).chars);
         if (IS_EMULATED)
-            printf("%s, not measured%s%s\nOccupancy is for %s.\n", predicted_for().chars, by_size ? "." : ": ", by_size ? "" : predicted_title.chars, describe_architecture().chars);
+            printf(
+                "%s, not measured%s%s\nThe counts are of the job that ran. Occupancy is for %s.\n",
+                predicted_for().chars, by_size ? "." : ": ", by_size ? "" : predicted_title.chars,
+                describe_architecture().chars);
     }
     int statuses[3] = {0};
     const Result *skipped = NULL;

@@ -21,7 +21,7 @@ typedef struct Options {
     uint64_t seed;
 
     const char *typed_size, *typed_block, *input, *output; // Null where not given.
-    List sizes, blocks; // For a sweep: what was typed, item by item.
+    List sizes, blocks;    // For a sweep: what was typed, item by item.
     unsigned chosen_steps; // A bit for each.
     bool json, checking;
     Text device;

@@ -30,7 +30,8 @@ static Kernel *add_launch(Kernels *kernels, const CuemuLaunchCounts *launch) {
         earlier.longest_warp > launch->longest_warp ? earlier.longest_warp : launch->longest_warp;
     kernel->counts.line_count = earlier.line_count;
     kernel->counts.predicted_ms = earlier.predicted_ms + launch->predicted_ms;
-    if (isnan(launch->predicted_ms)) memcpy(kernel->counts.bound, launch->bound, sizeof launch->bound);
+    if (isnan(launch->predicted_ms))
+        memcpy(kernel->counts.bound, launch->bound, sizeof launch->bound);
     kernel->launches++;
     kernel->blocks += blocks_of(launch);
     return kernel;

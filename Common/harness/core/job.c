@@ -169,7 +169,8 @@ void job_stage(Job *job, const Step *step) {
 
 void job_upload(Job *job) {
     for (Buffer *buffer = job->buffers; buffer < job->buffers + job->buffer_count; buffer++) {
-        if (buffer->role == INPUT && !job->is_hollow) copy(buffer->device, buffer->host.any, bytes_of(buffer));
+        if (buffer->role == INPUT && !job->is_hollow)
+            copy(buffer->device, buffer->host.any, bytes_of(buffer));
     }
 }
 

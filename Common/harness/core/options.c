@@ -149,8 +149,9 @@ static void vet_files(const Options *options, const char *command) {
 List split_list(const char *name, const char *typed) {
     List list = {0};
     const char *fault = typed ? parse_list(typed, &list) : NULL;
-    if (fault) refuse("%s=%s: %s; give a list like %s", name, typed, fault,
- strcmp(name, "STEP") ? "64,128,256" : "tuned,mine");
+    if (fault)
+        refuse("%s=%s: %s; give a list like %s", name, typed, fault,
+               strcmp(name, "STEP") ? "64,128,256" : "tuned,mine");
     return list;
 }
 
@@ -194,7 +195,8 @@ Options full_size_options(const Options *options) {
     Options full = *options;
     read_size(exercise.gpu_size, full.size);
     for (int i = 0; i < MAX_PARAMETERS; i++) {
-        if (exercise.parameters[i].on_emulator) full.parameters[i] = read_parameter(&exercise.parameters[i], false);
+        if (exercise.parameters[i].on_emulator)
+            full.parameters[i] = read_parameter(&exercise.parameters[i], false);
     }
     return full;
 }

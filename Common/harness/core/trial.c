@@ -94,7 +94,8 @@ static void expect_for(Job *job, const Step *step) {
 }
 
 static Result judge_step(Job *job, const Step *step, Thoroughness thoroughness) {
-    Result result = {.step = step, .reason = obstacle(step, job->block), .ms = NAN, .predicted.ms = NAN};
+    Result result = {
+        .step = step, .reason = obstacle(step, job->block), .ms = NAN, .predicted.ms = NAN};
     if (!result.reason.chars[0] && step->cannot) result.reason = step->cannot(job);
     if (result.reason.chars[0]) return result;
     result.status = FAIL;

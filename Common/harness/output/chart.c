@@ -50,8 +50,10 @@ static void print_predicted(const Point *point, const Point *best) {
     bool has_time = !isnan(predicted->ms);
     printf("%12s  ", has_time ? rounded(predicted->ms).chars : "");
     print_bar(best && isfinite(point->rate) ? point->rate / best->rate : 0, 12);
-    printf("  %3.0f%% %-13s  %3.0f%%  %6s  %s%s", 100 * point->occupancy, point->limit, 100 * point->idle,
-           point->least_traffic > 0 ? text("%.2fx", point->traffic / point->least_traffic).chars : "",
+    printf("  %3.0f%% %-13s  %3.0f%%  %6s  %s%s", 100 * point->occupancy, point->limit,
+           100 * point->idle,
+           point->least_traffic > 0 ? text("%.2fx", point->traffic / point->least_traffic).chars
+                                    : "",
            has_time ? "" : "no prediction: ", predicted->bound);
 }
 

@@ -17,10 +17,12 @@ static void consider(Finding *best, double cost, const CuemuLineCounts *line, Te
     if (line && line->worst.lanes) best->line = line;
 }
 
-static void consider_line(Finding *best, const CuemuLineCounts *line, double share, bool is_queued) {
+static void consider_line(Finding *best, const CuemuLineCounts *line, double share,
+                          bool is_queued) {
     const CuemuCounters *c = &line->counters;
     const CuemuSample *worst = &line->worst;
-    consider(best, share * ratio(global_sectors(c) - c->global_least_sectors, global_sectors(c)), line,
+    consider(best, share * ratio(global_sectors(c) - c->global_least_sectors, global_sectors(c)),
+             line,
              text("Line %d %s up to %u sectors a request where %u would hold the data, because a "
                   "warp's addresses %s.",
                   line->line, worst->writes ? "writes" : "reads", worst->sectors,
@@ -31,7 +33,8 @@ static void consider_line(Finding *best, const CuemuLineCounts *line, double sha
              text("Line %d has %s bank conflicts: up to %u turns where one would do, because lanes "
                   "want different words of one bank.",
                   line->line, grouped(bank_conflicts(c)).chars, line->worst.waste + 1));
-    consider(best, share * ratio(c->constant_replays, c->constant_replays + c->constant_requests), line,
+    consider(best, share * ratio(c->constant_replays, c->constant_replays + c->constant_requests),
+             line,
              text("Line %d reads %.1f different addresses of constant memory a request, and they "
                   "are served one at a time.",
                   line->line, 1 + ratio(c->constant_replays, c->constant_requests)));
@@ -50,6 +53,25 @@ static void consider_line(Finding *best, const CuemuLineCounts *line, double sha
                   line->line, 100 * lanes_active_on_line(c)));
 }
 
+static void consider_warps(Finding *best, const Kernel *kernel, const CuemuLineCounts *line) {
+    const Occupancy *occupancy = &kernel->occupancy;
+    double blocks = ratio(kernel->blocks, kernel->launches);
+    double room = (double)emulated_card()->sms * occupancy->blocks;
+    if (occupancy->share < 0.75) {
+        consider(
+            best, 1 - occupancy->share, line,
+            text("Only %.0f%% of an SM's warps can run, limited by %s, which may be too few to "
+                 "hide the memory's latency.",
+                 100 * occupancy->share, LIMIT_NAMES[occupancy->limit]));
+    }
+    if (!kernel->counts.lines_fill_card && blocks < room / 2) {
+        consider(best, 1 - blocks / room * occupancy->share, line,
+                 text("The grid has %.0f of the %s blocks that the card could run at once, too few "
+                      "to hide latency.",
+                      blocks, grouped((size_t)room).chars));
+    }
+}
+
 Finding costliest_finding(const Kernel *kernel) {
     const CuemuCounters *total = &kernel->total;
     const CuemuLaunchCounts *counts = &kernel->counts;
@@ -65,30 +87,28 @@ Finding costliest_finding(const Kernel *kernel) {
 
     double loading = 0;
     double waiting = 0;
-    for (const CuemuLineCounts *line = kernel->lines; line < kernel->lines + counts->line_count; line++) {
-        consider_line(&best, line, share_of(kernel, line), strcmp(counts->full_card_bound, "atomics") == 0);
+    for (const CuemuLineCounts *line = kernel->lines; line < kernel->lines + counts->line_count;
+         line++) {
+        consider_line(&best, line, share_of(kernel, line),
+                      strcmp(counts->lines_bound, "atomics") == 0);
         if (global_requests(&line->counters)) loading += share_of(kernel, line);
         waiting += time_share(kernel, line->barrier_ms);
     }
     if (busiest && total->global_bytes_requested > 2 * counts->distinct_bytes) {
         // The caches take about half of the cost.
-        consider(&best, loading * (1 - ratio(counts->distinct_bytes, total->global_bytes_requested)) / 2, busiest,
+        consider(&best,
+                 loading * (1 - ratio(counts->distinct_bytes, total->global_bytes_requested)) / 2,
+                 busiest,
                  text("The kernel asks for each byte of global memory %.1f times, most of all on "
                       "line %d, and leaves the reuse to the caches.",
                       ratio(total->global_bytes_requested, counts->distinct_bytes), busiest->line));
     }
     consider(
-        &best,
-        waiting * (1 - ratio(kernel->blocks, counts->barriers)),
-        busiest,
+        &best, waiting * (1 - ratio(kernel->blocks, counts->barriers)), busiest,
         text("Each block stops at %.3g barriers, with %.1f requests to memory a warp for each.",
              ratio(counts->barriers, kernel->blocks),
              ratio(global_requests(total) + shared_requests(total), total->warp_barriers)));
-    bool lacks_warps = strcmp(counts->full_card_bound, "latency") == 0 && kernel->occupancy.share < 0.75;
-    consider(&best, lacks_warps ? 1 - kernel->occupancy.share : 0, busiest,
-             text("Only %.0f%% of an SM's warps can run, limited by %s, which may be too few to "
-                  "hide the memory's latency.",
-                  100 * kernel->occupancy.share, LIMIT_NAMES[kernel->occupancy.limit]));
+    if (strcmp(counts->lines_bound, "latency") == 0) consider_warps(&best, kernel, busiest);
 
     if (best.sentence.chars[0]) return best;
     return (Finding){0,

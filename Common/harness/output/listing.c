@@ -8,7 +8,8 @@ Text describe_architecture(void) {
 
 Text predicted_for(void) {
     const Card *card = emulated_card();
-    return text("Predicted for the %s%s", card->title, card->is_checked ? "" : ", from its data sheet alone");
+    return text("Predicted for the %s%s", card->title,
+                card->is_checked ? "" : ", from its data sheet alone");
 }
 
 void json_prediction(Prediction prediction) {
@@ -32,7 +33,8 @@ static Text source_line(const char *path, int number) {
     return line;
 }
 
-static void print_line(const Kernel *kernel, const char *path, int number, const CuemuLineCounts *line) {
+static void print_line(const Kernel *kernel, const char *path, int number,
+                       const CuemuLineCounts *line) {
     const char *blank = "";
     const CuemuCounters *c = line && line->counters.warp_instructions ? &line->counters : NULL;
     double share = line ? time_share(kernel, line->ms) : 0;
@@ -69,7 +71,8 @@ static bool is_in_kernel(const Kernel *kernel, const CuemuLineCounts *line) {
 static void print_source(const Kernel *kernel) {
     const CuemuLaunchCounts *counts = &kernel->counts;
     const CuemuLineCounts *end = kernel->lines + counts->line_count;
-    puts("time sectors/request       bank  lanes  atomics\n        load   store  conflicts active  collide");
+    puts("time sectors/request       bank  lanes  atomics\n        load   store  conflicts active  "
+         "collide");
     for (int number = first_line(counts); number <= counts->last_line; number++) {
         const CuemuLineCounts *own = NULL;
         for (const CuemuLineCounts *line = kernel->lines; line < end; line++) {
@@ -103,6 +106,8 @@ static void print_summary(const Kernel *kernel) {
         printf("\n  time           %s: %s ms at this size, bound by %s\n", predicted_for().chars,
                rounded(counts->predicted_ms).chars, counts->bound);
     }
+    if (counts->lines_fill_card)
+        puts("                 the lines' shares are those of a grid that fills the card");
     printf("  global memory  %s requested, moved as %s of sectors; the least is %s\n",
            in_bytes((double)total->global_bytes_requested).chars,
            in_bytes(32.0 * (double)global_sectors(total)).chars,

@@ -16,10 +16,14 @@ static Row row;
 
 void leave_rows(const Job *job, const Ladder *ladder) {
     FILE *file = fopen(argument("ROWS"), "ab");
-    for (const Result *result = ladder->results; file && result < ladder->results + ladder->count; result++) {
+    for (const Result *result = ladder->results; file && result < ladder->results + ladder->count;
+         result++) {
         const Step *step = result->step;
-        row = (Row){.kind = step->kind, .needs = step->needs, .is_cheaper = step->reference,
-                    .result = *result, .predicted_job = ladder->predicted_job};
+        row = (Row){.kind = step->kind,
+                    .needs = step->needs,
+                    .is_cheaper = step->reference,
+                    .result = *result,
+                    .predicted_job = ladder->predicted_job};
         memcpy(row.parameters, job->parameters, sizeof row.parameters);
         snprintf(row.name, sizeof row.name, "%s", step->name);
         snprintf(row.note, sizeof row.note, "%s", step->note ? step->note : "");
@@ -34,12 +38,14 @@ void take_rows(const Job *job, Ladder *ladder) {
         char name[sizeof row.name], note[sizeof row.note];
     } steps[MAX_ROWS];
     FILE *file = fopen(argument("ROWS"), "rb");
-    for (int taken = 0; file && ladder->count < MAX_ROWS && fread(&row, sizeof row, 1, file) == 1;) {
+    for (int taken = 0;
+         file && ladder->count < MAX_ROWS && fread(&row, sizeof row, 1, file) == 1;) {
         if (memcmp(row.parameters, job->parameters, sizeof row.parameters) != 0) continue;
-        steps[taken].step = (Step){memcpy(steps[taken].name, row.name, sizeof row.name),
-                                   .needs = row.needs, .kind = row.kind,
-                                   .note = *row.note ? memcpy(steps[taken].note, row.note, sizeof row.note) : NULL,
-                                   .reference = row.is_cheaper ? exercise.reference : NULL};
+        steps[taken].step =
+            (Step){memcpy(steps[taken].name, row.name, sizeof row.name), .needs = row.needs,
+                   .kind = row.kind,
+                   .note = *row.note ? memcpy(steps[taken].note, row.note, sizeof row.note) : NULL,
+                   .reference = row.is_cheaper ? exercise.reference : NULL};
         Result *place = &ladder->results[taken];
         memmove(place + 1, place, (size_t)(ladder->count++ - taken) * sizeof *place);
         ladder->best += ladder->best != NULL;

@@ -195,12 +195,16 @@ static void add_prediction(Sheet *sheet, const Launch *launch, const Grid *grid)
         totals.instructions += (double)sheet->lines[i].counters.warp_instructions;
     Estimate estimate = finish_launch(launch, grid, totals);
     sheet->launch.predicted_ms = estimate.ms;
-    snprintf(sheet->launch.bound, sizeof sheet->launch.bound, "%s", estimate.bound ? estimate.bound : "");
-    snprintf(sheet->launch.full_card_bound, sizeof sheet->launch.full_card_bound, "%s", estimate.shares ? estimate.shares_bound : "");
+    sheet->launch.lines_fill_card = estimate.detail == WITH_SHARES_OF_FULL_CARD;
+    snprintf(sheet->launch.bound, sizeof sheet->launch.bound, "%s",
+             estimate.bound ? estimate.bound : "");
+    snprintf(sheet->launch.lines_bound, sizeof sheet->launch.lines_bound, "%s",
+             estimate.shares ? estimate.shares_bound : "");
     for (size_t i = 0; estimate.shares && i < estimate.code->word_count; i++) {
         const Word *word = &estimate.code->words[i];
         if (!estimate.shares[i]) continue;
-        CuemuLineCounts *line = line_of(sheet, word->source ? word->source : grid->program->kernel->source);
+        CuemuLineCounts *line =
+            line_of(sheet, word->source ? word->source : grid->program->kernel->source);
         line->ms += estimate.shares[i] * estimate.ms;
         if (word->role == SYNCS) line->barrier_ms += estimate.shares[i] * estimate.ms;
     }

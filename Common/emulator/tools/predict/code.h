@@ -78,7 +78,7 @@ typedef struct Piece {
     size_t holding_count;
     Landmark **slots;
     size_t slot_count;
-    bool is_passable;       // A warp can run it without any of its landmarks showing.
+    bool is_passable;        // A warp can run it without any of its landmarks showing.
     struct Route *routes[2]; // To each other piece: only forward, or through loops as well.
 } Piece;
 

@@ -57,7 +57,8 @@ static void run_piece(Code *code, WarpTrace *warp, unsigned index) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it is as deep as the route has pieces.
-static void run_route(Code *code, WarpTrace *warp, const Route *routes, unsigned from, unsigned to) {
+static void run_route(Code *code, WarpTrace *warp, const Route *routes, unsigned from,
+                      unsigned to) {
     if (routes[to].length < UNREACHED && routes[to].previous != from)
         run_route(code, warp, routes, from, routes[to].previous);
     run_piece(code, warp, to);
@@ -73,8 +74,10 @@ static unsigned count_in(const Piece *piece, const Landmark *landmark) {
 // Whether the warp has as many turns left as the piece has copies.
 static bool fills(const Piece *piece, const Note *note, const Note *end, unsigned copies) {
     for (const Note *next = note; next < end && copies > 0; next++) {
-        if (next->landmark == note->landmark) copies--;
-        else if (next->landmark->is_sure && !count_in(piece, next->landmark)) break;
+        if (next->landmark == note->landmark)
+            copies--;
+        else if (next->landmark->is_sure && !count_in(piece, next->landmark))
+            break;
     }
     return copies == 0;
 }
@@ -90,7 +93,8 @@ static unsigned choose_piece(const Code *code, const Route *routes, const Note *
         unsigned copies = count_in(&code->pieces[index], landmark);
         int merit = copies == 1 || fills(&code->pieces[index], note, end, copies) ? (int)copies
                                                                                   : -(int)copies;
-        if (merit < best_merit || (merit == best_merit && routes[index].length >= routes[best].length))
+        if (merit < best_merit ||
+            (merit == best_merit && routes[index].length >= routes[best].length))
             continue;
         best = index;
         best_merit = merit;

@@ -140,7 +140,7 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, Question question
     if (question.is_hasty) mean->effort *= HASTE;
     share_traffic(sample, scale);
 
-    Estimate estimate = {.code = sample->code};
+    Estimate estimate = {.code = sample->code, .detail = detail};
     if (detail) estimate.shares = new_array(sample->code->word_count, sizeof(double));
     Workload workload = workload_of(sample, launch, blocks);
     if (detail == WITH_SHARES) workload.spent = estimate.shares;

@@ -82,27 +82,35 @@ static int ascending(const void *one, const void *other) {
     return (int)*(const unsigned *)one - (int)*(const unsigned *)other;
 }
 
-// One instruction of the machine code stands for each of these.
-static bool is_simple(const Op *op) {
-    return (TYPES[op->type].bits == 32 || op->type == F64) &&
-           is_one_of(op, "add sub mul mad fma and or xor shl shr min max selp shfl");
+// How many copies of the op so many words are, of which so many are special functions; 0 where
+// that cannot be told.
+static unsigned copies_of(const Op *op, unsigned words, unsigned special) {
+    bool is_real = op->type == F32 || op->type == F64;
+    if (is_one_of(op, "add sub mul mad fma and or xor shl shr min max selp shfl"))
+        return TYPES[op->type].bits == 64 && !is_real ? (words + 1) / 2 : words;
+    return is_real || is_one_of(op, "cvt popc clz brev") ? special : 0;
 }
 
 // How many of the stretch's lines a piece has, and how often the typical one.
 static unsigned lines_in(const Search *search, const Op *first, unsigned piece, unsigned *copies) {
     unsigned counts[MOST_SAMPLED_LINES];
-    unsigned simple = 0;
+    unsigned told = 0;
     unsigned present = 0;
     for (const Op *op = first; op < first + trait_of(search->code, first)->length; op++) {
         const Line *line = line_at(search, op);
         unsigned count = 0;
-        for (size_t i = 0; i < line->word_count; i++)
-            count += search->piece_of[line->words[i] - search->code->words] == piece;
+        unsigned special = 0;
+        for (size_t i = 0; i < line->word_count; i++) {
+            if (search->piece_of[line->words[i] - search->code->words] != piece) continue;
+            count++;
+            special += line->words[i]->unit == SPECIAL_UNIT;
+        }
         present += count > 0;
-        if (count && is_simple(op) && simple < MOST_SAMPLED_LINES) counts[simple++] = count;
+        count = copies_of(op, count, special);
+        if (count && told < MOST_SAMPLED_LINES) counts[told++] = count;
     }
-    qsort(counts, simple, sizeof *counts, ascending);
-    *copies = simple && first->instruction->in_loop ? counts[simple / 2] : 1;
+    qsort(counts, told, sizeof *counts, ascending);
+    *copies = told && first->instruction->in_loop ? counts[told / 2] : 1;
     return present;
 }
 

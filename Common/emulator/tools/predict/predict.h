@@ -8,12 +8,15 @@
 #include "runtime/copy.h"
 #include "sample.h"
 
+typedef enum Detail { ONLY_TIME, WITH_SHARES, WITH_SHARES_OF_FULL_CARD } Detail;
+
 typedef struct Estimate {
     double ms;
     const char *bound;
     const Code *code;
     bool needs_data; // In a rehearsal: it will be sampled itself, and is steered.
-    double *shares;  // By word, of the time; null unless they are wanted.
+    Detail detail;
+    double *shares; // By word, of the time; null unless they are wanted.
     const char *shares_bound;
 } Estimate;
 
@@ -24,8 +27,6 @@ extern const char KERNEL_LAUNCHES[], DRAM_NAME[];
 typedef struct Totals {
     double instructions, longest_warp;
 } Totals;
-
-typedef enum Detail { ONLY_TIME, WITH_SHARES, WITH_SHARES_OF_FULL_CARD } Detail;
 
 typedef struct Question {
     double growth;  // How much larger the launch's problem is than the sample's,

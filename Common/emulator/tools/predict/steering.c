@@ -43,13 +43,15 @@ static void follow(Flow *flow, const Op *op, Code *code) {
     if (calls || starts_with(instruction->name, "wmma.load")) origin |= FROM_DATA;
     if (op->bytes && writes(op->action)) taint(flow, &flow->spaces[op->space], origin & ~FROM_POLL);
     if (op->bytes && op->space != PARAMETER) {
-        unsigned own = op->action == READ ? FROM_DATA : FROM_OTHERS | (instruction->in_loop ? FROM_POLL : 0);
+        unsigned own =
+            op->action == READ ? FROM_DATA : FROM_OTHERS | (instruction->in_loop ? FROM_POLL : 0);
         if (op->action >= BLOCK_ATOMIC && op->space <= GLOBAL) origin = address;
         origin |= op->space <= CONSTANT ? own : flow->spaces[op->space] | flow->spaces[GENERIC];
     }
     if (is_named(instruction->name, "cp")) taint(flow, &flow->spaces[SHARED], FROM_DATA);
     // A store may be that of a call's parameter, which is a register.
-    unsigned results = !op->bytes && is_named(instruction->name, "st") ? 1 : instruction->result_count;
+    unsigned results =
+        !op->bytes && is_named(instruction->name, "st") ? 1 : instruction->result_count;
     for (unsigned k = 0; k < results; k++) {
         if (operands[k].kind == REGISTER) taint(flow, &flow->registers[operands[k].index], origin);
     }

@@ -39,7 +39,8 @@ static void count_halves(Sample *sample, BlockTrace *trace, bool counts) {
         touch->region = indices[touch->region];
         for (uint64_t half = 0; counts && half < 2; half++) {
             if (!(touch->sectors >> 2 * half & 3)) continue;
-            uint64_t key = mix(blocks * MAX_REGIONS + touch->region, 2 * (uint64_t)touch->line + half);
+            uint64_t key =
+                mix(blocks * MAX_REGIONS + touch->region, 2 * (uint64_t)touch->line + half);
             sample->regions[touch->region].halves += seen[key % SEEN] != key;
             seen[key % SEEN] = key;
         }
@@ -69,10 +70,11 @@ static void find_hot_spot(Sample *sample) {
         table_clear(&own);
     }
     EACH_ENTRY(entry, &queues) {
-        bool is_shared = 4 * (entry->value >> BLOCK_SHIFT) > sample->count + 3 ||
-                         sample->count == 1;
+        bool is_shared =
+            4 * (entry->value >> BLOCK_SHIFT) > sample->count + 3 || sample->count == 1;
         double ns = 1e-3 * (double)(entry->value % (1ull << BLOCK_SHIFT));
-        sample->hot_ns = fmax(sample->hot_ns, ns / (double)(is_shared ? sample->count : sample->blocks));
+        sample->hot_ns =
+            fmax(sample->hot_ns, ns / (double)(is_shared ? sample->count : sample->blocks));
     }
     table_clear(&queues);
 }
@@ -102,7 +104,8 @@ void share_traffic(Sample *sample, Scale scale) {
         double own = HALF_LINE * region->halves / (double)sample->count * scale.work;
         double asked = fmax(own * scale.blocks, 1);
         bool is_warm = scale.spans == 1 && is_in_l2(region->allocation, fmin(asked, span));
-        double again = region->is_scattered ? fmax(asked - span, 0) * fmax(1 - capacity / span, 0) : 0;
+        double again =
+            region->is_scattered ? fmax(asked - span, 0) * fmax(1 - capacity / span, 0) : 0;
         bytes[i] = fmin(asked, span);
         region->dram_share = ((is_warm ? 0 : bytes[i]) + again) / asked;
         region->is_common = span <= SMALL_BYTES || 2 * own >= span;
