@@ -57,7 +57,8 @@ typedef struct CuemuLineCounts {
     int line;
     CuemuCounters counters;
     CuemuSample worst;
-    double ms, barrier_ms; // Its part of the predicted time, and of that the wait at barriers.
+    // Its part of the predicted time, and how much of that goes to accesses and to barriers.
+    double ms, memory_ms, barrier_ms;
 } CuemuLineCounts;
 
 typedef struct CuemuLaunchCounts {

@@ -56,6 +56,7 @@ static void add_line(Kernel *kernel, const CuemuLineCounts *line) {
     }
     cuemu_add_counters(&kernel->lines[i].counters, &line->counters);
     kernel->lines[i].ms += line->ms;
+    kernel->lines[i].memory_ms += line->memory_ms;
     kernel->lines[i].barrier_ms += line->barrier_ms;
     if (line->worst.waste > kernel->lines[i].worst.waste) kernel->lines[i].worst = line->worst;
 }

@@ -5,8 +5,8 @@
 #define NOTABLE 0.1
 
 // Without a prediction, instructions stand in for time.
-static double share_of(const Kernel *kernel, const CuemuLineCounts *line) {
-    if (kernel->counts.predicted_ms > 0) return time_share(kernel, line->ms);
+static double share_of(const Kernel *kernel, const CuemuLineCounts *line, double ms) {
+    if (kernel->counts.predicted_ms > 0) return time_share(kernel, ms);
     return ratio(line->counters.warp_instructions, kernel->total.warp_instructions);
 }
 
@@ -17,8 +17,9 @@ static void consider(Finding *best, double cost, const CuemuLineCounts *line, Te
     if (line && line->worst.lanes) best->line = line;
 }
 
-static void consider_line(Finding *best, const CuemuLineCounts *line, double share,
-                          bool is_queued) {
+static void consider_line(Finding *best, const Kernel *kernel, const CuemuLineCounts *line) {
+    double share = share_of(kernel, line, line->memory_ms);
+    bool is_queued = strcmp(kernel->counts.lines_bound, "atomics") == 0;
     const CuemuCounters *c = &line->counters;
     const CuemuSample *worst = &line->worst;
     consider(best, share * ratio(global_sectors(c) - c->global_least_sectors, global_sectors(c)),
@@ -47,7 +48,10 @@ static void consider_line(Finding *best, const CuemuLineCounts *line, double sha
              text("On line %d, %.0f%% of the atomics have the address of another lane of their "
                   "warp, and wait for it.",
                   line->line, 100 * ratio(c->atomic_collisions, c->atomics)));
-    consider(best, c->warp_instructions ? share * (1 - lanes_active_on_line(c)) : 0, line,
+    consider(best,
+             c->warp_instructions ? share_of(kernel, line, line->ms) * (1 - lanes_active_on_line(c))
+                                  : 0,
+             line,
              text("Line %d runs with %.0f%% of its warps' lanes active, and costs as much as with "
                   "all of them.",
                   line->line, 100 * lanes_active_on_line(c)));
@@ -89,10 +93,9 @@ Finding costliest_finding(const Kernel *kernel) {
     double waiting = 0;
     for (const CuemuLineCounts *line = kernel->lines; line < kernel->lines + counts->line_count;
          line++) {
-        consider_line(&best, line, share_of(kernel, line),
-                      strcmp(counts->lines_bound, "atomics") == 0);
-        if (global_requests(&line->counters)) loading += share_of(kernel, line);
-        waiting += time_share(kernel, line->barrier_ms);
+        consider_line(&best, kernel, line);
+        if (global_requests(&line->counters)) loading += share_of(kernel, line, line->memory_ms);
+        waiting += time_share(kernel, line->barrier_ms) / 2; // Others' work fills part of it.
     }
     if (busiest && total->global_bytes_requested > 2 * counts->distinct_bytes) {
         // The caches take about half of the cost.

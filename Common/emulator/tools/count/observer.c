@@ -206,6 +206,7 @@ static void add_prediction(Sheet *sheet, const Launch *launch, const Grid *grid)
         CuemuLineCounts *line =
             line_of(sheet, word->source ? word->source : grid->program->kernel->source);
         line->ms += estimate.shares[i] * estimate.ms;
+        if (word->role < SYNCS) line->memory_ms += estimate.shares[i] * estimate.ms;
         if (word->role == SYNCS) line->barrier_ms += estimate.shares[i] * estimate.ms;
     }
 }
