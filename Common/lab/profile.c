@@ -8,7 +8,7 @@ enum { MS, LOADS, LOAD_SECTORS, STORES, STORE_SECTORS, LOAD_CONFLICTS, STORE_CON
 enum { OCCUPANCY = LANES + 1, MEMORY, METRIC_COUNT };
 
 // Each launch is replayed several times, and some steps have thousands.
-enum { MOST_LAUNCHES = 256 };
+enum { MOST_LAUNCHES = 64 };
 
 // From LANES on they are shares of `unit`.
 static const struct {

@@ -54,6 +54,22 @@ __device__ unsigned load_wide(const unsigned *place, int words) {
     return a ^ b ^ c ^ d;
 }
 
+// The compiler must not take these for the same in each turn.
+__device__ unsigned load_cached(const unsigned *place) {
+    unsigned word;
+    asm volatile("ld.relaxed.cta.global.u32 %0, [%1];" : "=r"(word) : "l"(place) : "memory");
+    return word;
+}
+
+__device__ unsigned load_cached_wide(const unsigned *place) {
+    unsigned a, b, c, d;
+    asm volatile("ld.relaxed.cta.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
+                 : "l"(place)
+                 : "memory");
+    return a ^ b ^ c ^ d;
+}
+
 static void show_latencies(const unsigned *zeros) {
     LATENCY("shared", x = *(unsigned *)((char *)tile + x));
     LATENCY("L1", x = zeros[x]);
@@ -63,7 +79,6 @@ static void show_latencies(const unsigned *zeros) {
     LATENCY("shared atomic", x = atomicAdd(&tile[threadIdx.x + x], x));
     LATENCY("shared float atomic", atomicAdd((float *)&tile[threadIdx.x], 1.0f));
     LATENCY("shared float atomic, one address,", atomicAdd((float *)tile, 1.0f));
-    LATENCY("branch", _Pragma("unroll 1") for (unsigned i = 0; i < 8 + x; i++) asm volatile(""););
     for (int threads = 32; threads <= 1024; threads *= 2)
         show_at("barrier", threads, cycles_a_turn(threads, BODY(__syncthreads())), "cycles");
 }
@@ -84,11 +99,24 @@ static void show_costs(const unsigned *zeros) {
     COST("shared increment, 8 on a bank", atomicAdd(&tile[threadIdx.x % 32 * 8], 1));
     COST("shared float atomic", atomicAdd((float *)&tile[threadIdx.x], 1.0f));
     COST("constant, 32 addresses", x ^= constants[(threadIdx.x + turn) % 32]);
-    const int strides[] = {0, 1, 2, 8, 9, 32, 33};
-    for (int stride : strides) {
-        auto body = BODY(x ^= __ldca(&zeros[threadIdx.x % 32 * stride + turn % 16 * 1056]));
-        show_at("L1 hit, stride", stride, cycles_a_turn(1024, body) / 32, "cycles of an SM");
+    // Rows of so many lanes, so many words apart, from this word on.
+    const int patterns[][3] = {{32, 0, 0},  {32, 0, 1},    {32, 0, 8}, {16, 48, 0},
+                               {16, 32, 0}, {16, 1040, 0}, {8, 40, 0}, {8, 1032, 0},
+                               {4, 36, 0},  {1, 0, 0},     {1, 2, 0},  {1, 3, 0},
+                               {1, 9, 0},   {1, 32, 0},    {1, 33, 0}, {1, 129, 0}};
+    for (const int *pattern : patterns) {
+        int row = pattern[0], pitch = pattern[1], first = pattern[2];
+        char name[64];
+        snprintf(name, sizeof name, "L1 hits, rows of %d, %d apart, from", row, pitch);
+        auto body = BODY(
+            x ^= load_cached(&zeros[threadIdx.x % 32 / row * pitch + threadIdx.x % row + first] +
+                             turn % 16 * 4224));
+        show_at(name, first, cycles_a_turn(1024, body) / 32, "cycles of an SM");
     }
+    COST("L1 hits of 16", x ^= load_cached_wide(&zeros[threadIdx.x % 32 * 4] + turn % 16 * 128));
+    COST("L1 hits of 16, broadcast", x ^= load_cached_wide(zeros + turn % 16 * 128));
+    COST("local loads and stores", volatile unsigned own[16]; own[(turn + x) % 16] = x;
+         x = own[(turn + x) % 16]);
 }
 
 __global__ void multiply_tiles(float *out) {

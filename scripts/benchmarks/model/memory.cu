@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { WORDS = 1 << 28, CACHED_WORDS = 1 << 20, TURNS = 256, BLOCK = 256 };
+enum { WORDS = 1 << 28, CACHED_WORDS = 1 << 20, TURNS = 1024, BLOCK = 256 };
 enum Kind { LOAD, STORE, ADD, ADD_FLOAT };
 
 static unsigned *words;
@@ -53,10 +53,12 @@ template <Kind KIND>
 __global__ void scatter(unsigned *words, unsigned mask, unsigned run) {
     unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
     unsigned seen = 0;
+    unsigned lane = thread % run;
+    unsigned state = scramble(thread / run);
 #pragma unroll 8
     for (unsigned turn = 0; turn < TURNS; turn++) {
-        unsigned line = scramble(thread / run * TURNS + turn);
-        unsigned *word = &words[(line * 32 + thread % run) & mask];
+        state = state * 1664525 + 1013904223;
+        unsigned *word = &words[(state >> 4 & mask & ~31u) | lane];
         if (KIND == LOAD) seen |= __ldcg(word);
         if (KIND == STORE) __stcg(word, 0);
         if (KIND == ADD) atomicAdd(word, 0);

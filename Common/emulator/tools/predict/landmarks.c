@@ -91,12 +91,13 @@ static unsigned copies_of(const Op *op, unsigned words, unsigned special) {
     return is_real || is_one_of(op, "cvt popc clz brev") ? special : 0;
 }
 
-// How many of the stretch's lines a piece has, and how often the typical one.
-static unsigned lines_in(const Search *search, const Op *first, unsigned piece, unsigned *copies) {
+// Which of the stretch's lines a piece has, of up to 64, and how often the typical one.
+static uint64_t lines_in(const Search *search, const Op *first, unsigned piece, unsigned *copies) {
     unsigned counts[MOST_SAMPLED_LINES];
     unsigned told = 0;
-    unsigned present = 0;
-    for (const Op *op = first; op < first + trait_of(search->code, first)->length; op++) {
+    uint64_t present = 0;
+    unsigned length = trait_of(search->code, first)->length;
+    for (const Op *op = first; op < first + length; op++) {
         const Line *line = line_at(search, op);
         unsigned count = 0;
         unsigned special = 0;
@@ -105,7 +106,7 @@ static unsigned lines_in(const Search *search, const Op *first, unsigned piece, 
             count++;
             special += line->words[i]->unit == SPECIAL_UNIT;
         }
-        present += count > 0;
+        present |= (uint64_t)(count > 0) << (op - first) * 64 / length;
         count = copies_of(op, count, special);
         if (count && told < MOST_SAMPLED_LINES) counts[told++] = count;
     }
@@ -114,36 +115,46 @@ static unsigned lines_in(const Search *search, const Op *first, unsigned piece, 
     return present;
 }
 
-// It is in the pieces that have at least half as many of its lines as any.
-static void find_stretch(const Search *search, const Op *first) {
+// It is in the piece that has most of its lines, and in those that have most of the same. Pieces
+// that have its other lines lie on the way.
+static void place_stretch(const Search *search, const Op *first, Landmark *landmark) {
     Code *code = search->code;
-    Trait *trait = trait_of(code, first);
+    struct {
+        uint64_t lines;
+        unsigned copies;
+    } *found = new_array(code->piece_count, sizeof *found);
+    uint64_t best = 0;
+    for (const Op *op = first; op < first + trait_of(code, first)->length; op++) {
+        const Line *line = line_at(search, op);
+        for (size_t i = 0; i < line->word_count; i++) {
+            unsigned piece = search->piece_of[line->words[i] - code->words];
+            if (!found[piece].lines)
+                found[piece].lines = lines_in(search, first, piece, &found[piece].copies);
+            if (__builtin_popcountll(found[piece].lines) > __builtin_popcountll(best))
+                best = found[piece].lines;
+        }
+    }
+    for (unsigned piece = 0; piece < code->piece_count; piece++) {
+        if (2 * __builtin_popcountll(found[piece].lines & best) > __builtin_popcountll(best))
+            holding_in(code, piece, landmark)->count = found[piece].copies;
+    }
+    free(found);
+}
+
+static void find_stretch(const Search *search, const Op *first) {
+    Trait *trait = trait_of(search->code, first);
     Line *named = NULL;
-    bool *has_some = new_array(code->piece_count, sizeof *has_some);
     for (const Op *op = first; op < first + trait->length; op++) {
         Line *line = line_at(search, op);
-        if (line->own && line->own->is_sure && !op->instruction->guard.kind) {
-            free(has_some);
-            return;
-        }
+        if (line->own && line->own->is_sure && !op->instruction->guard.kind) return;
         if (!named && line->word_count) named = line;
-        for (size_t i = 0; i < line->word_count; i++)
-            has_some[search->piece_of[line->words[i] - code->words]] = true;
     }
     if (named && !named->stretch) {
-        named->stretch = new_landmark(code, first);
+        named->stretch = new_landmark(search->code, first);
         named->stretch->is_sure = named->stretch->is_stretch = true;
-        unsigned most = 0;
-        for (unsigned i = 0, copies = 0; i < 2 * code->piece_count; i++) {
-            unsigned piece = i % code->piece_count;
-            unsigned present = has_some[piece] ? lines_in(search, first, piece, &copies) : 0;
-            if (present > most) most = present;
-            if (i > piece && 2 * present > most)
-                holding_in(code, piece, named->stretch)->count = copies;
-        }
+        place_stretch(search, first, named->stretch);
     }
     trait->stretch = named ? named->stretch : NULL;
-    free(has_some);
 }
 
 static void search_routine(const Search *search, const Routine *routine) {
