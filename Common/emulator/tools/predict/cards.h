@@ -6,7 +6,7 @@ typedef struct Speeds {
     double ghz;
     double l1_kib, l2_mib;            // L1 with shared memory; the L2 that one SM sees as near.
     double l2_latency, dram_latency;  // The mean of an idle card, in cycles.
-    double dram_rate, l2_rate;        // Bytes a nanosecond.
+    double dram_rate, l2_rate;        // Bytes a nanosecond. L2 takes stores half as fast.
     double l2_loads, l2_stores;       // Requests of one line, a nanosecond.
     double l2_atomics;                // Turns of one sector, a nanosecond.
     double atomic_ns, real_atomic_ns; // For each of those that queue at one place.

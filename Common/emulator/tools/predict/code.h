@@ -58,7 +58,7 @@ typedef struct Word {
     uint8_t stall, waits, sets, frees;
     uint8_t bytes;   // Of an access; for AWAITS_SOME, how many may still be under way.
     uint8_t awaited; // The scoreboard of AWAITS_SOME.
-    bool is_guarded, is_half, counts_lanes, retries;
+    bool is_guarded, is_half, is_local, counts_lanes, retries;
     int line;      // In the PTX.
     size_t target; // Of a branch.
     Landmark *landmark;

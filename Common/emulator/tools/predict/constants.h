@@ -1,36 +1,27 @@
 // What the model takes to be the same on every card, in cycles unless said otherwise.
-// Blogs/manual/prediction.md says where they come from.
 #pragma once
 
-// From an instruction's issue or turn until
-enum {
-    OPERANDS_READ = 12,
-    UNIT_RESULT = 12,  // a unit of varying latency has its result,
-    OTHER_RESULT = 24, // or a special register has been read,
-    CONSTANT_RESULT = 30,
-    SHARED_RESULT = 19,
-    L1_RESULT = 32,
-    SKIPPED_RESULT = 12 // or an access that no lane makes is over.
-};
+// Measured by scripts/benchmarks/model. First, from an instruction's issue or turn to its result.
+enum { UNIT_RESULT = 9, CONSTANT_RESULT = 28, SHARED_RESULT = 21, L1_RESULT = 32, RETRY = 94 };
+// A barrier's latency, and what each warp adds to it and to a block's start.
+enum { BARRIER = 13, BARRIER_TURN = 2, WARP_START = 2 };
+enum { TURNAROUND = 240 }; // From a block's end to the start of the next in its place.
+#define LINE_TURNS 0.22    // L1 looks up about four lines in a turn.
+enum { CONSTANT_TURNS = 2, RETRY_TURNS = 3 };
+enum { LOADED_BYTES = 50, STORED_BYTES = 32 }; // Between an SM and L2, in a cycle.
+// The mean of the latencies' tails. DRAM's latency and its tail grow with its load, in which
+// writes count for much more than reads.
+enum { L2_TAIL = 30, DRAM_TAIL = 150, CROWDED = 170, CROWDED_TAIL = 120 };
+#define READ_LOAD 0.4
+#define WRITE_LOAD 2.9
+#define LAUNCH_US 1.4
 
-enum {
-    JUMP = 8,
-    BARRIER = 26,
-    TURNAROUND = 175
-}; // The last is from a block's end to the next's start.
-#define WARP_START 2.5
-#define LAUNCH_US 2.0
-
-// The memory unit: the turns that may wait for it, and those that a global request, a line that
-// arrives and an atomic's lane add.
-enum { MEMORY_QUEUE = 24, ATOMIC_TURNS = 2 };
-#define GLOBAL_TURNS 0.2
-#define FILL_TURNS 0.5
-enum { RETRY = 60, CONSTANT_REPLAY = 8 };
-
-// What an SM moves in a cycle; how far it may run ahead of its share, and leave stores behind.
-enum { PORT_BYTES = 64, BURST = 300, BACKLOG = 1000 };
-// The mean of the latencies' tails, and what a fully loaded DRAM adds to its latency and its tail.
-enum { L2_TAIL = 30, DRAM_TAIL = 125, CROWDED = 165, CROWDED_TAIL = 125, LOAD_MEMORY = 3000 };
-// A write holds reads up as much as this many reads.
-#define WRITE_CROWD 2.25
+// Estimates, which no benchmark isolates.
+enum { OPERANDS_READ = 12, OTHER_RESULT = 24, SKIPPED_RESULT = 12, JUMP = 8 };
+// The turns that may wait for the memory unit, and those that a load adds if its data is not there
+// yet.
+enum { MEMORY_QUEUE = 24 };
+#define LATE_TURNS 0.25
+// How far an SM may run ahead of its share, leave stores behind, and remember DRAM's load.
+enum { BURST = 300, BACKLOG = 1000, LOAD_MEMORY = 3000 };
+#define COLD_US 1.0 // What a kernel's first launch waits for its code.

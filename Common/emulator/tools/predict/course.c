@@ -102,13 +102,6 @@ static unsigned choose_piece(const Code *code, const Route *routes, const Note *
     return best;
 }
 
-// The end of a stretch may have been moved into a piece that only other warps run.
-static bool is_detour(const Piece *piece, const Note *note, const Note *end) {
-    if (!note->landmark->is_stretch || piece->is_passable) return false;
-    while (note < end && (note->landmark->is_stretch || !note->landmark->is_sure)) note++;
-    return note == end || !count_in(piece, note->landmark);
-}
-
 static void fill_slot(WarpTrace *warp, const Note *note) {
     Landmark *landmark = note->landmark;
     landmark->credit--;
@@ -134,7 +127,8 @@ void plot_course(Code *code, WarpTrace *warp) {
         if (landmark->is_sure && !landmark->credit) {
             const Route *routes = routes_from(code, last, has_looped);
             unsigned next = choose_piece(code, routes, note, end);
-            if (is_detour(&code->pieces[next], note, end)) continue;
+            // A piece's accesses tell better than a stretch whether it runs.
+            if (landmark->is_stretch && !code->pieces[next].is_passable) continue;
             run_route(code, warp, routes, last, next);
             last = next;
             has_looped = false;

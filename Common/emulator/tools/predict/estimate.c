@@ -137,7 +137,7 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, Question question
     double blocks = scale.blocks;
     double sms = emulated_card()->sms;
     Detail detail = question.detail;
-    if (question.is_hasty) mean->effort *= HASTE;
+    if (question.earlier > 1) mean->effort *= HASTE;
     share_traffic(sample, scale);
 
     Estimate estimate = {.code = sample->code, .detail = detail};
@@ -148,7 +148,7 @@ Estimate estimate_launch(Sample *sample, const Launch *launch, Question question
     double cycles = scale.work * cycles_of(workload, ceil(blocks / sms), mean, &run);
     double longest = question.stretch * longest_block(workload, question.totals, mean);
     double us = fmax(cycles, longest) / card_speeds()->ghz * 1e-3;
-    estimate.ms = (us + LAUNCH_US) * 1e-3;
+    estimate.ms = (us + LAUNCH_US + (question.earlier ? 0 : COLD_US)) * 1e-3;
     estimate.bound = us < LAUNCH_US     ? KERNEL_LAUNCHES
                      : longest > cycles ? "the longest block"
                                         : bound_of(&run);

@@ -62,22 +62,32 @@ static double ask_dram(Hierarchy *memory, const Region *region, uint64_t tag, un
                    : line->sectors ? LINE_BYTES - region->half_cost
                                    : region->half_cost;
     line->sectors |= halves;
-    double cycles = bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
+    double cycles =
+        region->rounds * bytes / memory->speeds->dram_rate * memory->speeds->ghz * memory->sharers;
     double passed = later(now - memory->dram_load_time, 0);
     memory->dram_load = memory->dram_load / (1 + passed / LOAD_MEMORY) +
-                        cycles * (region->is_written ? WRITE_CROWD : 1) / LOAD_MEMORY;
+                        cycles * (region->is_written ? WRITE_LOAD : READ_LOAD) / LOAD_MEMORY;
     memory->dram_load_time += passed;
     return queue_at(memory, DRAM, cycles, now);
 }
 
-static double ask_l2(Hierarchy *memory, unsigned sectors, bool writes, unsigned depth, double now) {
+// `turns` are those of atomics.
+static double ask_l2(Hierarchy *memory, unsigned sectors, double written, double turns,
+                     double now) {
+    bool writes = written > 0;
     const Speeds *speeds = memory->speeds;
     double bytes = SECTOR_BYTES * count_sectors(sectors);
-    double ns = fmax(bytes / speeds->l2_rate, 1 / (writes ? speeds->l2_stores : speeds->l2_loads));
-    ns = fmax(ns, depth / speeds->l2_atomics);
-    memory->port_free = later(memory->port_free, now) + later(bytes / PORT_BYTES, 1);
-    return later(memory->port_free - now,
-                 queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
+    double ns = later(later(bytes, 2 * written) / speeds->l2_rate,
+                      1 / (writes ? speeds->l2_stores : speeds->l2_loads));
+    ns = later(ns, turns / speeds->l2_atomics);
+    double *port = &memory->port_free[writes];
+    *port = later(*port, now) + later(bytes / (writes ? STORED_BYTES : LOADED_BYTES), 1);
+    return later(*port - now, queue_at(memory, L2, ns * speeds->ghz * memory->sharers, now));
+}
+
+// Nothing waits for a store, but the queues hold only so many.
+static void hold_up(Hierarchy *memory, double wait, double now) {
+    if (wait > BACKLOG) memory->unit_free = later(memory->unit_free, now + wait - BACKLOG);
 }
 
 // With a long tail, which grows as DRAM gets busy: a block is as slow as its slowest load.
@@ -95,6 +105,8 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
     double done = now + L1_RESULT;
     double latencies[2] = {0}; // Some lines of a request share their luck.
     double longest_wait = 0;
+    double written =
+        word->role == LOADS ? 0 : fmin((double)request->bytes / request->count, LINE_BYTES);
     if (word->role == UPDATES)
         longest_wait = queue_at(memory, ATOMIC_QUEUE, memory->atomic_cycles, now);
     for (const Touch *touch = touches; touch < touches + request->count; touch++) {
@@ -107,31 +119,37 @@ static double serve_global(Hierarchy *memory, const Word *word, const Touch *tou
             bool is_from_dram = wait >= 0 && word->role != STORES;
             if (!latencies[is_from_dram] || (touch - touches) % LINES_TOGETHER == 0)
                 latencies[is_from_dram] = latency_of(memory, is_from_dram);
-            wait = later(wait, ask_l2(memory, missing, word->role != LOADS, touch->depth, now));
+            wait = later(wait, ask_l2(memory, missing, written,
+                                      request->depth > 1
+                                          ? queue_ns(request, touch) / memory->speeds->atomic_ns
+                                          : touch->depth,
+                                      now));
             longest_wait = later(longest_wait, wait);
             line->sectors |= missing;
-            if (word->role == LOADS) take_turns(memory, FILL_TURNS, now);
             line->ready = later(line->ready, now + longest_wait + latencies[is_from_dram]);
         }
-        if (line->ready > done) done = line->ready;
+        done = later(done, line->ready);
     }
-    // Nothing waits for a store, but the queues hold only so many.
-    if (longest_wait > BACKLOG)
-        memory->unit_free = later(memory->unit_free, now + longest_wait - BACKLOG);
+    if (uses_l1 && done > now + L1_RESULT) take_turns(memory, LATE_TURNS, now);
+    hold_up(memory, longest_wait, now);
     return done;
 }
 
 double serve(Hierarchy *memory, const Word *word, const BlockTrace *trace, const Request *request,
              uint64_t salt, double now) {
-    double turns = request ? request->turns : 1;
-    bool is_shared_atomic = word->role == UPDATES && request && !request->count;
-    double rounds = is_shared_atomic && word->retries ? request->depth : 1;
-    if (is_shared_atomic && !word->counts_lanes)
-        turns *= word->retries ? 2 * ATOMIC_TURNS : ATOMIC_TURNS;
-    if (request && request->count) turns += GLOBAL_TURNS;
-    double start = take_turns(memory, turns, now);
+    double turns = request ? later(request->turns, 1 + LINE_TURNS * (request->count - 1)) : 1;
+    bool retries = word->retries && request;
+    double start = take_turns(memory,
+                              turns * (retries                        ? RETRY_TURNS
+                                       : word->role == LOADS_CONSTANT ? CONSTANT_TURNS
+                                                                      : 1),
+                              now);
     if (request && request->count)
         return serve_global(memory, word, &trace->touches[request->first], request, salt, start);
-    return start + (request && request->is_local ? L1_RESULT : SHARED_RESULT) +
-           (rounds - 1) * RETRY;
+    if (!word->is_local)
+        return start + SHARED_RESULT + (retries ? RETRY * (request->depth - 0.5) : 0);
+    // Local memory stays in L1, but stores go on to L2: a line for each place that lanes write.
+    for (int places = request ? request->depth : 1, i = 0; word->role == STORES && i < places; i++)
+        hold_up(memory, ask_l2(memory, 15, (double)LINE_BYTES / places, 0, start), start);
+    return start + L1_RESULT;
 }

@@ -86,6 +86,9 @@ static int ascending(const void *one, const void *other) {
 // that cannot be told.
 static unsigned copies_of(const Op *op, unsigned words, unsigned special) {
     bool is_real = op->type == F32 || op->type == F64;
+    // The steps of a loop's counter are joined.
+    if (!is_real && is_one_of(op, "add") && op->instruction->operands[2].kind == IMMEDIATE)
+        return 0;
     if (is_one_of(op, "add sub mul mad fma and or xor shl shr min max selp shfl"))
         return TYPES[op->type].bits == 64 && !is_real ? (words + 1) / 2 : words;
     return is_real || is_one_of(op, "cvt popc clz brev") ? special : 0;
@@ -111,7 +114,7 @@ static uint64_t lines_in(const Search *search, const Op *first, unsigned piece, 
         if (count && told < MOST_SAMPLED_LINES) counts[told++] = count;
     }
     qsort(counts, told, sizeof *counts, ascending);
-    *copies = told && first->instruction->in_loop ? counts[told / 2] : 1;
+    *copies = told && first->instruction->in_loop ? counts[(told - 1) / 2] : 1;
     return present;
 }
 

@@ -32,7 +32,7 @@ typedef struct Hierarchy {
     double sharers; // The SMs that are at work.
     double atomic_cycles;
     Cache l1, l2;
-    double unit_free, port_free, free[RESOURCE_COUNT];
+    double unit_free, port_free[2], free[RESOURCE_COUNT];
     double *busy;                     // By resource.
     double dram_load, dram_load_time; // How busy it has been of late.
     Random random;

@@ -33,7 +33,7 @@ typedef struct Question {
     double stretch; // and the one that is predicted than the launch's.
     Totals totals;
     Detail detail;
-    bool is_hasty; // It is one of many.
+    uint64_t earlier; // Launches of the kernel. One of many gets less care.
 } Question;
 
 // estimate.c

@@ -17,11 +17,21 @@ typedef struct Touch {
 
 typedef struct Request {
     uint32_t first; // Among its block's touches.
-    uint8_t count;  // 0 outside global memory.
-    uint8_t turns;  // In the SM's memory unit.
-    uint8_t depth;  // The most lanes of an atomic on one address.
-    bool is_local : 1, passes_l1 : 1, is_real : 1;
+    uint16_t bytes;
+    uint8_t count; // 0 outside global memory.
+    uint8_t turns; // In the SM's memory unit.
+    uint8_t depth; // The most lanes of an atomic on one address; in local memory, the addresses.
+    bool passes_l1 : 1, is_real : 1;
 } Request;
+
+// What the atomics of a request take in one line. Floats at one address wait for each other longer.
+static inline double queue_ns(const Request *request, const Touch *touch) {
+    const Speeds *speeds = card_speeds();
+    double sectors = touch->depth * speeds->atomic_ns;
+    double chain =
+        (request->depth < touch->depth ? request->depth : touch->depth) * speeds->real_atomic_ns;
+    return request->is_real && chain > sectors ? chain : sectors;
+}
 
 typedef struct Note {
     Landmark *landmark;
@@ -42,9 +52,9 @@ typedef struct Region {
     Allocation *allocation;
     uint64_t low, high;
     bool is_written, is_scattered;
-    double halves; // Of lines, distinct within each block.
+    double bytes, sectors, halves; // The last are those of lines, distinct within each block.
     // traffic.c: the share of those that go to DRAM, and what half a line costs there, in bytes.
-    double dram_share, half_cost;
+    double dram_share, half_cost, rounds;
     bool is_common; // Every block goes to the same places.
 } Region;
 
@@ -57,7 +67,8 @@ typedef struct BlockTrace {
     Region regions[MAX_REGIONS];
     unsigned region_count;
     uint64_t most_effort; // A warp's trace ends at so many instructions and touches.
-    bool is_cut;          // The rest of it is only counted.
+    bool has_full_warp;
+    bool is_cut; // The rest of it is only counted.
     double instructions, traced, longest_warp, effort;
 } BlockTrace;
 

@@ -295,7 +295,7 @@ static Estimate estimate_of(const Launch *launch, Totals totals) {
     return known->estimate = history->estimate =
                estimate_launch(used, launch,
                                (Question){sample ? 1 : plan.growth, fmax(plan.stretch, 1), totals,
-                                          plan.detail, history->launches > 1});
+                                          plan.detail, history->launches});
 }
 
 Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals) {

@@ -48,13 +48,13 @@ typedef struct Sm {
     Resident blocks[MAX_WARPS];
     size_t started, running, copies;
     const BlockTrace *last_trace;
-    int64_t now, next_far;
+    int64_t now, next_far, barriers_free;
     double next_start;
     Mark warm, last_wave; // As their first blocks start.
     // A warp sleeps in the wheel, or in `far` if that is too short.
     Warps ready, near, far, wheel[WHEEL], wanting[UNIT_COUNT];
     double unit_cycles[UNIT_COUNT], unit_free[SCHEDULERS][UNIT_COUNT];
-    unsigned favourites[SCHEDULERS], oldest;
+    unsigned last_issued[SCHEDULERS];
 } Sm;
 
 static void spend(const Sm *sm, Runner *warp, const Word *word, int64_t until) {
@@ -133,7 +133,8 @@ static bool is_at_end(const Runner *warp) {
 
 static void open_barrier(Sm *sm, Resident *block) {
     if (block->waiting != block->live) return;
-    for (int64_t time = sm->now + BARRIER; block->waiting; block->waiting &= block->waiting - 1)
+    for (int64_t time = (sm->barriers_free > sm->now ? sm->barriers_free : sm->now) + BARRIER;
+         block->waiting; block->waiting &= block->waiting - 1)
         go_on(sm, &sm->warps[__builtin_ctzll(block->waiting)], time);
 }
 
@@ -143,7 +144,6 @@ static void end_warp(Sm *sm, Runner *warp) {
     open_barrier(sm, block);
     if (block->live) return;
     sm->running--;
-    sm->oldest = (block->first + sm->workload->sample->warps) % MAX_WARPS;
     if (sm->started < sm->workload->blocks) start_block(sm, block, (double)sm->now + TURNAROUND);
 }
 
@@ -172,7 +172,7 @@ static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *
     const Word *word = warp->word;
     int64_t done = sm->now + OTHER_RESULT;
     int64_t read = sm->now + OPERANDS_READ;
-    if (word->unit == MEMORY_UNIT) {
+    if (word->unit == MEMORY_UNIT || (request && request->turns > 1)) {
         done = access_memory(sm, warp, request);
         read += (int64_t)later(sm->memory.unit_free - (double)sm->now, 0);
     } else if (word->unit != NO_UNIT) {
@@ -181,7 +181,7 @@ static int64_t execute(Sm *sm, Runner *warp, unsigned scheduler, const Request *
         sm->run.busy[word->unit] += cycles / SCHEDULERS;
         done = sm->now + (int64_t)(UNIT_RESULT + cycles);
     } else if (word->role == LOADS_CONSTANT) {
-        done = sm->now + CONSTANT_RESULT + (request ? CONSTANT_REPLAY * (request->turns - 1) : 0);
+        done = sm->now + CONSTANT_RESULT;
     } else if (word->role == COMMITS_COPIES) {
         done = warp->last_result;
     }
@@ -207,6 +207,8 @@ static void issue(Sm *sm, unsigned index) {
     if (is_at_end(warp)) {
         end_warp(sm, warp);
     } else if (waits) {
+        sm->barriers_free =
+            (sm->barriers_free > sm->now ? sm->barriers_free : sm->now) + BARRIER_TURN;
         warp->block->waiting |= 1ull << index;
         open_barrier(sm, warp->block);
     } else {
@@ -214,19 +216,18 @@ static void issue(Sm *sm, unsigned index) {
     }
 }
 
-// It stays with a warp for as long as it can, and then turns to the oldest block. Returns when it
-// may next have something to do.
+// It takes its warps in turn. Returns when it may next have something to do.
 static double schedule(Sm *sm, unsigned scheduler) {
     double next = INFINITY;
     for (Warps left = sm->ready & FIRST_SCHEDULER << scheduler; left;) {
-        unsigned index = sm->favourites[scheduler];
-        Warps old = left >> sm->oldest << sm->oldest;
-        if (!(left >> index & 1)) index = (unsigned)__builtin_ctzll(old ? old : left);
+        unsigned index = (sm->last_issued[scheduler] + 1) % MAX_WARPS;
+        Warps onward = left >> index << index;
+        index = (unsigned)__builtin_ctzll(onward ? onward : left);
         Unit unit = sm->warps[index].word->unit;
         double free = unit == MEMORY_UNIT ? sm->memory.unit_free - MEMORY_QUEUE
                                           : sm->unit_free[scheduler][unit];
         if (free <= (double)sm->now) {
-            issue(sm, sm->favourites[scheduler] = index);
+            issue(sm, sm->last_issued[scheduler] = index);
             return 0;
         }
         if (free < next) next = free;

@@ -5,12 +5,11 @@
 
 #include <math.h>
 
-// What the host takes to issue work, the device between two pieces of it, and the host to notice
-// that it has ended; the shortest fill or copy; and the head start of a timed step.
-#define CALL_MS 0.004
-#define GAP_MS 0.0005
-#define WAKE_MS 0.002
-#define SHORTEST_MS 0.0015
+// What the host takes to issue work, and to notice that it has ended; the shortest fill or copy;
+// and the head start of a timed step.
+#define CALL_MS 0.0037
+#define WAKE_MS 0.0036
+#define SHORTEST_MS 0.0009
 #define LEAD_MS 0.06
 
 typedef enum Engine { COMPUTES_OR_FILLS, UPLOADS, DOWNLOADS, ENGINE_COUNT } Engine;
@@ -40,7 +39,7 @@ void hold_back(cudaStream_t stream, double until) {
 
 static void add_work(cudaStream_t stream, Engine engine, double ms, const char *bound) {
     host += CALL_MS;
-    double free = fmax(end_of(stream), engines[engine]) + GAP_MS;
+    double free = fmax(end_of(stream), engines[engine]);
     table_add(&bounds, (uintptr_t)bound)->value += (uint64_t)(1e6 * ms);
     table_add(&bounds, (uintptr_t)KERNEL_LAUNCHES)->value += (uint64_t)(1e6 * fmax(host - free, 0));
     hold_back(stream, engines[engine] = fmax(host, free) + ms);

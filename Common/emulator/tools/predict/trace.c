@@ -25,12 +25,13 @@ void trace_stretch(const Code *code, BlockTrace *trace, const Warp *warp) {
     if (trait->stretch) add_note(trace, warp, trait->stretch, 0);
 }
 
-// The warps of a block that has barriers end their traces together.
+// The warps of a block that has barriers end their traces together, as the last comes to one.
 void trace_barrier(const Code *code, BlockTrace *trace, const Warp *warp) {
     Landmark *landmark = trait_of(code, warp->op)->own;
     bool is_last = (warp->at_barrier | warp->lanes) == warp->live;
-    trace->is_cut |= warp->index == first_lane(warp->block->live) && is_full(trace, warp);
     if (landmark && is_last && !is_full(trace, warp)) add_note(trace, warp, landmark, 1);
+    trace->has_full_warp |= is_full(trace, warp);
+    trace->is_cut |= trace->has_full_warp && warp->block->live >> warp->index == 1;
 }
 
 unsigned merge_region(Region *regions, unsigned *count, const Region *like) {
@@ -154,21 +155,21 @@ void trace_access(const Code *code, BlockTrace *trace, const Access *access) {
     if (space == SHARED && writes(access->action) && is_named(warp->op->instruction->name, "cp"))
         return;
     unsigned bytes = trait->bytes > access->bytes ? trait->bytes : access->bytes;
-    Request request = {(uint32_t)trace->touch_count, .is_local = space == LOCAL,
+    Request request = {(uint32_t)trace->touch_count, .bytes = bytes * count_lanes(access->lanes),
                        .passes_l1 = trait->passes_l1, .is_real = trait->is_real};
     uint64_t values[WARP];
     if (space == CONSTANT || space == LOCAL) {
         unsigned places = distinct(access, access->lanes, 1, values);
+        request.depth = places;
         request.turns = space == CONSTANT ? places : (places + LINES_A_TURN - 1) / LINES_A_TURN;
     } else if (space == SHARED && access->action >= BLOCK_ATOMIC && !trait->counts_lanes) {
         request.turns = trait->is_joint ? 1 : depth_of(access, access->lanes, 4, WARP);
-        request.depth = depth_of(access, access->lanes, 4, 256);
     } else {
         request.turns = turns_of(access, bytes > 16 ? 16 : bytes);
     }
+    if (access->action >= BLOCK_ATOMIC)
+        request.depth = trait->is_joint ? 1 : depth_of(access, access->lanes, 4, 251);
     if (space == GLOBAL) add_touches(trace, access, trait, &request);
-    if (request.turns * LINES_A_TURN < request.count)
-        request.turns = (request.count + LINES_A_TURN - 1) / LINES_A_TURN;
     trace->warps[warp->index].effort += request.count;
     *PUSH(trace->requests, trace->request_count) = request;
     add_note(trace, warp, trait->own, trace->request_count);

@@ -34,9 +34,15 @@ static void count_halves(Sample *sample, BlockTrace *trace, bool counts) {
     unsigned indices[MAX_REGIONS] = {0};
     for (unsigned i = 0; i < trace->region_count; i++)
         indices[i] = merge_region(sample->regions, &sample->region_count, &trace->regions[i]);
+    for (const Request *each = trace->requests;
+         counts && each < trace->requests + trace->request_count; each++) {
+        if (each->count)
+            sample->regions[indices[trace->touches[each->first].region]].bytes += each->bytes;
+    }
     blocks++;
     for (Touch *touch = trace->touches; touch < trace->touches + trace->touch_count; touch++) {
         touch->region = indices[touch->region];
+        sample->regions[touch->region].sectors += counts * __builtin_popcount(touch->sectors);
         for (uint64_t half = 0; counts && half < 2; half++) {
             if (!(touch->sectors >> 2 * half & 3)) continue;
             uint64_t key =
@@ -50,7 +56,6 @@ static void count_halves(Sample *sample, BlockTrace *trace, bool counts) {
 // A slice of L2 serves neighbouring lines. Its queue grows with the grid only if blocks share it.
 static void find_hot_spot(Sample *sample) {
     enum { BLOCK_SHIFT = 48 };
-    const Speeds *speeds = card_speeds();
     Table queues = {0}; // Picoseconds, under the number of blocks.
     for (size_t i = 0; i < sample->count; i++) {
         const BlockTrace *trace = sample->traces[i];
@@ -58,11 +63,10 @@ static void find_hot_spot(Sample *sample) {
         for (const Request *each = trace->requests; each < trace->requests + trace->request_count;
              each++) {
             if (!each->count || !trace->touches[each->first].depth) continue;
-            double ps = 1e3 * (each->is_real ? speeds->real_atomic_ns : speeds->atomic_ns);
             sample->atomic_requests += 1 / (double)sample->count;
             for (unsigned k = each->first; k < each->first + each->count; k++) {
                 table_add(&own, trace->touches[k].line / SLICE_LINES + 1)->value +=
-                    (uint64_t)(ps * trace->touches[k].depth);
+                    (uint64_t)(1e3 * queue_ns(each, &trace->touches[k]));
             }
         }
         EACH_ENTRY(entry, &own)
@@ -94,6 +98,14 @@ static double span_of_region(const Sample *sample, const Region *region) {
     return fmin(whole, seen * (1 + 1 / (double)sample->count));
 }
 
+static bool is_read(const Sample *sample, const Region *written) {
+    for (const Region *each = sample->regions; each < sample->regions + sample->region_count;
+         each++) {
+        if (each->allocation == written->allocation && !each->is_written) return true;
+    }
+    return false;
+}
+
 void share_traffic(Sample *sample, Scale scale) {
     double capacity = card_speeds()->l2_mib * 0x1p20;
     double bytes[MAX_REGIONS], spans[MAX_REGIONS];
@@ -109,8 +121,13 @@ void share_traffic(Sample *sample, Scale scale) {
         bytes[i] = fmin(asked, span);
         region->dram_share = ((is_warm ? 0 : bytes[i]) + again) / asked;
         region->is_common = span <= SMALL_BYTES || 2 * own >= span;
-        bool is_lone = again > bytes[i] / 4 || asked < 0.75 * span;
+        bool is_lone = region->is_scattered && (again > bytes[i] / 4 || asked < 0.75 * span);
         region->half_cost = is_lone ? LONE_HALF * LINE_BYTES : HALF_LINE;
+        // A sector that is only partly written is read first.
+        double filled = region->bytes / (double)sample->count * scale.work * scale.blocks;
+        bool is_patched = region->bytes < 0.75 * SECTOR_BYTES * region->sectors &&
+                          (filled < 0.6 * bytes[i] || again > 0);
+        region->rounds = region->is_written && is_patched && !is_read(sample, region) ? 2 : 1;
         if (region->is_written) written += region->dram_share * asked;
     }
     for (unsigned i = 0; i < sample->region_count; i++) {

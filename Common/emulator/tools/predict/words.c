@@ -69,6 +69,7 @@ static Word decode_word(const char *bytes, size_t index, int architecture) {
                  .bytes = WIDTHS[bits_of(high, 9, 3)],
                  .is_guarded = bits_of(low, 12, 4) != ALWAYS,
                  .is_half = opcode == 0x03c && !bits_of(high, 11, 1),
+                 .is_local = opcode == 0x183 || opcode == 0x187,
                  .counts_lanes = bits_of(low, 0, 12) == 0xf8c,
                  .retries = opcode == 0x18d};
     if (word.role == AWAITS_SOME) {
