@@ -126,8 +126,6 @@ __global__ void sum_triangle(const float *in, float *out) {
     out[thread_index()] = sum;
 }
 
-__global__ void nothing(void) {}
-
 int main(void) {
     float *in = device_zeros<float>(8 * N);
     float *out = device_zeros<float>(8 * N);
@@ -146,7 +144,6 @@ int main(void) {
     softmax_rows<<<8 * N / 1024 / 4, 128>>>(in, out, 1024);
     nearest_centre<<<N / BLOCK, BLOCK>>>((float2 *)in, (int *)out, 64);
     sum_triangle<<<64, 128>>>(in, out);
-    nothing<<<1, 32>>>();
     CHECK_CUDA(cudaDeviceSynchronize());
     return 0;
 }
