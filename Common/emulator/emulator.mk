@@ -13,7 +13,7 @@ CUEMU_COMPILER := $(CUEMU_PREFIX)/bin/cuemu $(CUEMU_HEADERS) $(CUEMU_TOOLKIT)
 CUEMU_LIBRARY := $(CUEMU_PREFIX)/lib/libcuemu.a
 CUEMU_STAND_INS := $(addprefix $(CUEMU_PREFIX)/lib/cuemu/,nvcc cc c++ gcc g++)
 # Registers are read as whatever type an instruction names, and no sum may be fused unasked.
-CUEMU_COMPILE := $(CC) -std=gnu11 -O1 -fPIC -fno-semantic-interposition -fno-strict-aliasing \
+CUEMU_COMPILE := $(CC) -std=gnu11 -O1 -pipe -fPIC -fno-semantic-interposition -fno-strict-aliasing \
   -ffp-contract=off -fno-math-errno $(WARNINGS) -ICommon -I$(EMULATOR) -I$(EMULATOR)/include \
   -DCUEMU_CC='"$(CC)"' -DCUEMU_CXX='"$(CXX)"'
 
@@ -60,8 +60,10 @@ CUEMU_WITH_HEADERS := $(call cuemu_objects,runtime tools tools/* tools/*/*)
 $(CUEMU_WITH_HEADERS): | $(CUEMU_TOOLKIT)
 $(CUEMU_WITH_HEADERS): private PART_FLAGS := -isystem $(CUDA_HEADERS)
 $(call cuemu_objects,machine/vectors): private PART_FLAGS := -O3 -fno-trapping-math
-$(call cuemu_objects,machine tools/*) $(patsubst %,$(CUEMU_OBJECTS)/emulator/machine/ops/%.o,control barrier transfer): \
-  private PART_FLAGS += -O2
+# Everyone's first command waits for this build, so only what runs hot is optimized.
+$(filter-out %/memory.o %/heap.o,$(call cuemu_objects,driver runtime)): private PART_FLAGS += -O0
+$(call cuemu_objects,machine tools/check tools/count) $(patsubst %,$(CUEMU_OBJECTS)/emulator/%.o, \
+  $(addprefix machine/ops/,control barrier transfer) $(addprefix tools/predict/,sm hierarchy)): private PART_FLAGS += -O2
 
 $(CUEMU_OBJECTS)/%.o: Common/%.c $(wildcard Common/base/*.h $(EMULATOR)/*/*.h $(EMULATOR)/*/*/*.h $(EMULATOR)/*/*/*/*.h) \
     $(call record,$(CUEMU_OBJECTS)/settings,CUEMU_COMPILE)

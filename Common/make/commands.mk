@@ -29,12 +29,16 @@ linux:
 	@[ "$$(uname -s)" != Darwin ] || { echo 'error: macOS has no nvcc; open the lab in its dev container' \
 	  '(Blogs/manual/platforms.md)' >&2 && exit 2; }
 
-# It takes its name only when it is whole, since several makes may be at work.
+# Its halves compile side by side. It takes its name only when it is whole, since several makes may be at work.
+LAB_HALF := $(wildcard $(ROOT)/Common/base/*.c $(ROOT)/Common/lab/[a-d]*.c)
+LAB_REST := $(filter-out $(LAB_HALF),$(wildcard $(ROOT)/Common/lab/*.c))
 $(LAB): $(wildcard $(ROOT)/Common/lab/*.[ch] $(ROOT)/Common/base/*.[ch])
 	@compiler=$$(command -v cc || command -v gcc || command -v clang || command -v "$${PMPP_TYPED_CC:-$$CC}") || \
 	  { echo 'error: cc not found: the lab needs a C and a C++ compiler (Debian: apt install g++)' >&2 && exit 2; }; \
-	mkdir -p $(@D) && "$$compiler" -std=gnu11 -Wall -Wextra $(if $(filter-out 0,$(value WERROR)),-Werror) \
-	  -I$(ROOT)/Common $(filter %.c,$^) -lm -o $@.$$$$ && mv $@.$$$$ $@
+	part() { "$$compiler" -std=gnu11 -pipe -Wall -Wextra $(if $(filter-out 0,$(value WERROR)),-Werror) -I$(ROOT)/Common \
+	  -r -nostdlib -o "$$@"; }; \
+	mkdir -p $(@D) && { part $@.$$$$.a.o $(LAB_HALF) & part $@.$$$$.b.o $(LAB_REST); } && \
+	wait $$! && "$$compiler" $@.$$$$.?.o -lm -o $@.$$$$ && rm $@.$$$$.?.o && mv $@.$$$$ $@
 
 .DEFAULT:
 	$(error $@ is not a command; make help lists them)

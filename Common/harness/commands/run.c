@@ -58,7 +58,7 @@ static int run_job(const Options *options) {
     ladder.cpu_ms = job_open(&job, options);
     bool leaves_rows = argument("MORE_ROWS");
     if (!options->json && !leaves_rows && !argument("BRIEF")) print_header(&job, options);
-    if (!IS_EMULATED) ladder.ceiling = measure_ceiling(exercise.bound);
+    ladder.ceiling = measure_ceiling(exercise.bound);
     job.foresight = foresight_for(options);
     bool passed = climb(&job, options, &ladder);
     predict_steps(&job, options, &ladder);

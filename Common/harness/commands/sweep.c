@@ -116,7 +116,7 @@ static void show_progress(int done, int count) {
 int command_sweep(const Options *options) {
     int count = list_settings(options);
     bool by_size = options->sizes.count > 1;
-    double ceiling = IS_EMULATED ? NAN : measure_ceiling(exercise.bound);
+    double ceiling = measure_ceiling(exercise.bound);
     Text title = {""};
     for (int i = 0; i < count; i++) {
         show_progress(i, count);

@@ -1,3 +1,4 @@
+#include "base/gpus.h"
 #include "core.h"
 #include "probes.h"
 #include "timer.h"
@@ -25,6 +26,18 @@ bool median_time(bool (*once)(void *context, double *ms), void *context, double 
     return true;
 }
 
+#ifdef __CUEMU__ // It has no cache to flush, and its ceilings are its card's.
+void flush_cache(void) {}
+
+double measure_ceiling(Bound bound) {
+    (void)bound;
+    return NAN;
+}
+
+int compiled_architecture(void) {
+    return emulated_card()->architecture;
+}
+#else
 static void *flush_memory;
 
 static void free_flush_memory(void) {
@@ -35,7 +48,6 @@ static void free_flush_memory(void) {
 // charge their eviction to the step.
 void flush_cache(void) {
     static size_t bytes;
-    if (IS_EMULATED) return;
     if (!flush_memory) {
         int device = 0;
         int cache = 0;
@@ -112,3 +124,4 @@ double measure_ceiling(Bound bound) {
     default: return NAN;
     }
 }
+#endif
