@@ -11,5 +11,4 @@ template <class... Types>
 __device__ cudaError_t cudaMemsetAsync(Types...);
 template <class... Types>
 __device__ cudaError_t cudaMemset2DAsync(Types...);
-template <class... Types>
-__device__ cudaError_t cudaMemset3DAsync(Types...);
+__device__ cudaError_t cudaMemset3DAsync(cudaPitchedPtr, int, cudaExtent);

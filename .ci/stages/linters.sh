@@ -18,10 +18,11 @@ check_tidy() {
         -isystem build/deps -D__CUEMU__ '-DCUEMU_CC="cc"' '-DCUEMU_CXX="c++"'
 }
 
+# The files that stand for an earlier release stay as they were.
 check_tidy_kernels() {
     local toolkit
     toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
-    files '*.cu' | tidy "$tools/clang/bin/clang-tidy" -x cuda --cuda-host-only -nocudalib -std=c++17 \
+    files '*.cu' ':!Common/tests/lab/released' | tidy "$tools/clang/bin/clang-tidy" -x cuda --cuda-host-only -nocudalib -std=c++17 \
         --cuda-gpu-arch=sm_90 "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version \
         -fgpu-rdc -include .ci/host-names.h -isystem Common/emulator/include --sysroot=/ --gcc-toolchain=/usr "--target=$(gcc -dumpmachine)"
 }

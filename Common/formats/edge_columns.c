@@ -11,8 +11,8 @@ enum { MOST_LEADING_ROWS = 20, MOST_COLUMNS = 64, ROWS_LOOKED_AT = 1000 };
 
 typedef struct Row {
     Lines start;
-    Layout layout;
     Word words[MOST_COLUMNS]; // The first of each column.
+    Layout layout;
     int count;
 } Row;
 

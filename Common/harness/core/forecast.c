@@ -23,10 +23,11 @@ void predict_steps(const Job *job, const Options *options, Ladder *ladder) {
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 20 };
+enum { PROCESSOR_SECONDS = 20, PATIENCE_SECONDS = 120 };
 
 static Prediction no_prediction(const char *why) {
     Prediction prediction = {NAN, ""};
@@ -69,6 +70,7 @@ static double work_of(const Job *job) {
 static bool is_child(void) {
     if (fork() != 0) return false;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CPU, &(struct rlimit){PROCESSOR_SECONDS, PROCESSOR_SECONDS});
     alarm(PATIENCE_SECONDS);
     return true;
 }

@@ -17,6 +17,7 @@ test_part ptx Common/emulator/ptx/*.c
 test_part lists Common/emulator/driver/lists.c Common/emulator/driver/names.c
 
 lab . cuemu BACKEND=cpu
+test_part words Common/emulator/tools/predict/words.c -isystem build/include/toolkit
 real_toolkit=$(dirname "$(dirname "$(realpath "$(build/bin/cuemu --toolkit | head -n 1)")")")
 bare=$scratch/bare
 cache=$scratch/cache/cuemu

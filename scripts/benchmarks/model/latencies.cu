@@ -33,7 +33,7 @@ static double cycles_a_turn(int threads, Body body) {
 }
 
 #define BODY(...)                                                                                  \
-    [=] __device__(unsigned x, unsigned *tile, int turn) {                                         \
+    [=] __device__(unsigned x, [[maybe_unused]] unsigned *tile, [[maybe_unused]] int turn) {       \
         __VA_ARGS__;                                                                               \
         return x;                                                                                  \
     }

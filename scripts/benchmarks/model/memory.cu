@@ -60,7 +60,7 @@ __global__ void scatter(unsigned *words, unsigned mask, unsigned run) {
         state = state * 1664525 + 1013904223;
         unsigned *word = &words[(state >> 4 & mask & ~31u) | lane];
         if (KIND == LOAD) seen |= __ldcg(word);
-        if (KIND == STORE) __stcg(word, 0);
+        if (KIND == STORE) *word = 0;
         if (KIND == ADD) atomicAdd(word, 0);
     }
     if (seen) *words = seen;
@@ -88,7 +88,7 @@ static void show_latencies(void) {
                          : kind    ? "DRAM read, blocks"
                                    : "L2, blocks",
                          resident);
-            show_at("  at", resident, (1 + kind / 2) * 1e-6 * WORDS / ms, "GB/s");
+            show_at("  at", resident, (kind == 2 ? 2e-6 : 1e-6) * WORDS / ms, "GB/s");
         }
     }
 }

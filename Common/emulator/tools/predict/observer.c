@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // The host's time between two calls counts from here on. Below, it is mostly the emulator's own.
-enum { LEAST_HOST_NS = 50000, FEW_BYTES = 64 };
+enum { LEAST_HOST_NS = 100000, FEW_BYTES = 64 };
 #define EVENTS_MS 0.002 // What two events add to a time.
 
 static bool is_started, times_events;
