@@ -1,8 +1,9 @@
 """Compares the emulator's predictions with times that were measured on a GPU.
 
-Usage: predictions.py [--card h200] [--chart FILE.svg] SOURCE ...
+Usage: predictions.py [--card h200] [--chart FILE.svg] [--most-error 0.2] SOURCE ...
 A SOURCE is the manual's results.md, for the exercises; a times.tsv, for the kernels of the programs
-beside it; or a sweeps.tsv, for the exercises' blocks.
+beside it; or a sweeps.tsv, for the exercises' blocks. A times.tsv that lacks the card is taken
+for the first that it has. Exits with 1 if a source's mean error is above the most.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import json
 import math
 import re
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -58,6 +60,8 @@ def pair(group: str, name: str, ms: str, row: dict[str, Any]) -> Pair:
 def of_programs(path: Path, card: str) -> Iterator[Pair]:
     """The table has a program's kernels in the order of their launches."""
     for program, times in read_table(path, "program").items():
+        cards = [name.removesuffix("_ms") for name in times[0] if name.endswith("_ms")]
+        card = card if card in cards else cards[0]
         kernels = lab(card, "explain", f"FILE={path.resolve().with_name(program)}.cu")
         for time, kernel in zip(times, kernels, strict=True):
             yield pair(program, time["kernel"], time[f"{card}_ms"], kernel)
@@ -87,7 +91,7 @@ def share(truths: list[bool]) -> str:
     return f"{sum(truths)} of {len(truths)} ({sum(truths) / max(len(truths), 1):.0%})"
 
 
-def print_summary(source: Path, pairs: list[Pair]) -> None:
+def print_summary(source: Path, pairs: list[Pair]) -> float:
     predicted = [each for each in pairs if each.predicted]
     groups = defaultdict(list)
     for each in predicted:
@@ -109,6 +113,7 @@ def print_summary(source: Path, pairs: list[Pair]) -> None:
             for group in groups.values()
         ]
         print(f"  the block that is named is within 5% of the best: {share(named)}")
+    return sum(errors) / len(errors)
 
 
 def draw(path: Path, results: dict[Path, list[Pair]]) -> None:
@@ -128,10 +133,11 @@ def draw(path: Path, results: dict[Path, list[Pair]]) -> None:
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--card", default="h100")
     parser.add_argument("--chart", type=Path)
+    parser.add_argument("--most-error", type=float, default=math.inf)
     parser.add_argument("sources", nargs="+", type=Path)
     arguments = parser.parse_args()
     readers = {"results": of_exercises, "times": of_programs, "sweeps": of_sweeps}
@@ -139,11 +145,11 @@ def main() -> None:
     for each in itertools.chain(*results.values()):
         figures = f"{each.predicted:9.4f} {each.error:+6.0%}" if each.predicted else " " * 16
         print(f"{each.group:28} {each.name:24} {each.measured:9.4f} {figures}  {each.bound}")
-    for source, pairs in results.items():
-        print_summary(source, pairs)
+    errors = [print_summary(source, pairs) for source, pairs in results.items()]
     if arguments.chart:
         draw(arguments.chart, results)
+    return int(max(errors) > arguments.most_error)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

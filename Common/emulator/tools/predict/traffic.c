@@ -42,6 +42,7 @@ static void count_halves(Sample *sample, BlockTrace *trace, bool counts) {
     blocks++;
     for (Touch *touch = trace->touches; touch < trace->touches + trace->touch_count; touch++) {
         touch->region = indices[touch->region];
+        touch->line -= memory_map.start / LINE_BYTES; // Which differs from run to run.
         sample->regions[touch->region].sectors += counts * __builtin_popcount(touch->sectors);
         for (uint64_t half = 0; counts && half < 2; half++) {
             if (!(touch->sectors >> 2 * half & 3)) continue;
