@@ -18,6 +18,7 @@ void predict_steps(const Job *job, const Options *options, Ladder *ladder) {
 #else
 #include "base/gpus.h"
 
+#include <cuda_runtime.h>
 #include <cuemu.h>
 #include <sched.h>
 #include <signal.h>
@@ -27,7 +28,7 @@ void predict_steps(const Job *job, const Options *options, Ladder *ladder) {
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PROCESSOR_SECONDS = 20, PATIENCE_SECONDS = 120 };
+enum { PROCESSOR_SECONDS = 15, PATIENCE_SECONDS = 120 };
 
 static Prediction no_prediction(const char *why) {
     Prediction prediction = {NAN, ""};
@@ -82,7 +83,8 @@ static void predict_step(Job *large, double growth, Result *result) {
     result->predicted = no_prediction("it fails, or takes too long, at the GPU's size");
     cuemu_begin_step(step, growth, exercise.stretch ? exercise.stretch : 1);
     exercise.launch(large, step->launcher);
-    result->predicted = taken(cuemu_end_step());
+    CuemuPrediction given = cuemu_end_step();
+    if (cudaGetLastError() == cudaSuccess) result->predicted = taken(given);
 }
 
 static void predict_at_full_size(const Job *small, const Options *options, Ladder *shared) {
@@ -111,8 +113,9 @@ static void predict_at_full_size(const Job *small, const Options *options, Ladde
     }
     if (!exercise.stretch) return;
     large->size[0] = full.size[0];
-    large->bytes *= exercise.stretch, large->flops *= exercise.stretch,
-        large->work *= exercise.stretch;
+    large->bytes *= exercise.stretch;
+    large->flops *= exercise.stretch;
+    large->work *= exercise.stretch;
     large->title = text("size %s, or %d times this job: %s", grouped(full.size[0]).chars,
                         exercise.stretch, large->title.chars);
 }

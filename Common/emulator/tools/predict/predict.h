@@ -1,8 +1,9 @@
 // The predictor. A launch goes through these stages:
 //
-//   sampling.c picks blocks -> trace.c records them -> course.c follows them through the machine
-//   code (words.c, landmarks.c) -> traffic.c shares out DRAM -> sm.c and hierarchy.c time one SM ->
-//   estimate.c extends that to the grid -> timeline.c puts it in its stream
+//   history.c decides whether to sample it -> sampling.c picks blocks -> trace.c records them ->
+//   course.c follows them through the machine code (words.c, landmarks.c) -> traffic.c shares out
+//   DRAM -> sm.c and hierarchy.c time one SM -> estimate.c extends that to the grid -> timeline.c
+//   puts it in its stream
 #pragma once
 
 #include "runtime/copy.h"
@@ -40,6 +41,19 @@ typedef struct Question {
 Estimate estimate_launch(Sample *sample, const Launch *launch, Question question);
 
 // sampling.c
+typedef struct Sampling {
+    bool is_brief;
+    bool may_finish; // Where only samples run: the other blocks run too, if they are few.
+} Sampling;
+
+// Adds its events to those of the tool that has started already, if one has.
+void start_sampling(void);
+void run_only_samples(bool only);
+void begin_sample(Code *code, const Launch *launch, Sampling sampling);
+// Null if none was begun.
+Sample *end_sample(void);
+
+// history.c
 typedef struct Plan {
     bool is_on;
     Detail detail;
@@ -51,8 +65,6 @@ typedef struct Plan {
     double stretch; // As a question's; 0 is 1.
 } Plan;
 
-// Adds its events to those of the tool that has started already, if one has.
-void start_sampling(void);
 void follow_plan(Plan plan);
 // What has been learned from earlier launches may not hold for later ones.
 void forget_launches(bool even_equal_ones);

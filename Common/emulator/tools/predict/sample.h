@@ -74,8 +74,8 @@ typedef struct BlockTrace {
 
 typedef struct Sample {
     Code *code;
-    unsigned warps;  // Of a block.
-    uint64_t blocks; // Of the launch that it is from.
+    unsigned warps;              // Of a block.
+    uint64_t blocks, blocks_run; // Of the launch that it is from; the second where only some run.
     BlockTrace **traces;
     size_t count;
     BlockTrace *first; // Block 0, if it is not among the others. Sorted work makes it the longest.

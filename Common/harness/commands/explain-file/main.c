@@ -14,6 +14,7 @@ int main(int count, char **arguments) {
         printf("\nCounted on the emulator · occupancy for %s\n", describe_architecture().chars);
     for (const Kernel *kernel = kernels.items; kernel < kernels.items + kernels.count; kernel++) {
         if (json) json_row(NULL, NULL, "cuemu");
+        if (json && !isnan(kernel->counts.predicted_ms)) json_string("predicted_size", "as it ran");
         show_kernel(kernel);
     }
     if (output) write_picture(output);

@@ -1,0 +1,183 @@
+// Decides which launches are sampled. The others take an earlier launch's estimate, or a
+// rehearsal's sample.
+#include "predict.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// So many launches of a kernel are sampled before fewer are, and again after each event, until it
+// has had the most samples.
+enum { FREE_LAUNCHES = 4, MOST_SAMPLES = 256 };
+
+// A kernel's launches since they were last forgotten.
+typedef struct History {
+    Code code;
+    uint64_t era, launches, next_due, samples;
+    Launch last;
+    Totals last_totals;
+    Estimate estimate;
+} History;
+
+typedef struct Known {
+    unsigned uses;
+    Estimate estimate;
+} Known;
+
+typedef struct Rehearsed {
+    Sample **samples; // By launch; null where it was not sampled.
+    size_t count;
+} Rehearsed;
+
+static Plan plan;
+static Table histories, rehearsals, known_launches;
+static uint64_t era = 1;
+// Some blocks have not run, so memory does not hold what it should.
+static bool has_skipped;
+
+// Those of the running launch.
+static History *history;
+static Known *known;
+
+static void *entry_in(Table *table, uint64_t key, size_t bytes) {
+    Entry *entry = table_add(table, key | 1);
+    if (!entry->pointer) entry->pointer = new_array(1, bytes);
+    return entry->pointer;
+}
+
+void forget_launches(bool even_equal_ones) {
+    era++;
+    if (!even_equal_ones) return;
+    EACH_ENTRY(entry, &known_launches) free(entry->pointer);
+    table_clear(&known_launches);
+}
+
+// That of no kernel counts those of all.
+static Rehearsed *rehearsed(const Kernel *kernel) {
+    return entry_in(&rehearsals, mix((uintptr_t)plan.rehearsal, (uintptr_t)kernel),
+                    sizeof(Rehearsed));
+}
+
+void follow_plan(Plan next) {
+    plan = next;
+    has_skipped = false;
+    forget_launches(true);
+    run_only_samples(plan.growth);
+}
+
+static History *history_of(const Kernel *kernel) {
+    History *own = entry_in(&histories, (uintptr_t)kernel, sizeof(History));
+    if (!own->code.traits) {
+        read_machine_code(kernel, &own->code);
+        find_landmarks(kernel->program, &own->code);
+        find_steering(kernel->program, &own->code);
+    }
+    if (own->era != era && (plan.rehearsal || own->samples < MOST_SAMPLES))
+        own->launches = own->next_due = 0;
+    own->era = era;
+    return own;
+}
+
+static bool have_same_blocks(const Launch *one, const Launch *other) {
+    return one->block.x == other->block.x && one->block.y == other->block.y &&
+           one->block.z == other->block.z && one->dynamic_shared == other->dynamic_shared;
+}
+
+// Of very many launches, ever fewer are sampled. The same launch is, with a cold and a warm L2.
+static bool is_due(const Launch *launch) {
+    uint64_t key = mix(mix(product_of(launch->grid), launch->grid.x), (uintptr_t)launch->kernel);
+    key = mix(mix(mix(key, product_of(launch->block)), launch->block.x), launch->dynamic_shared);
+    known = entry_in(&known_launches,
+                     text_key(launch->arguments, launch->kernel->function->argument_bytes, key),
+                     sizeof(Known));
+    unsigned uses = ++known->uses;
+    bool repeats = uses > 2 && !(history->code.is_steered && (uses & (uses - 1)) == 0);
+    if (repeats && known->estimate.code) return false;
+    double change = (double)product_of(launch->grid) / (double)product_of(history->last.grid);
+    return history->launches < FREE_LAUNCHES || history->launches >= history->next_due ||
+           change < 0.7 || change > 1.4 || !have_same_blocks(launch, &history->last);
+}
+
+static bool is_rehearsal(void) {
+    return plan.rehearsal && !plan.growth;
+}
+
+static bool needs_rehearsal(void) {
+    return plan.growth && history->code.is_steered && (has_skipped || history->code.polls);
+}
+
+void begin_launch(const Launch *launch, const Grid *grid) {
+    (void)grid;
+    history = plan.is_on && !launch->child ? history_of(launch->kernel) : NULL;
+    if (!history || !history->code.words) return;
+    if (!is_due(launch)) return;
+    history->next_due = history->launches + 1 + history->launches / 3;
+    known->estimate.code = NULL;
+    history->last = *launch;
+    history->estimate.code = NULL;
+    if (needs_rehearsal() || (is_rehearsal() && !history->code.is_steered)) return;
+    begin_sample(
+        &history->code, launch,
+        (Sampling){history->launches > 1, plan.growth && !has_skipped && rehearsed(NULL)->count});
+    history->samples++;
+}
+
+// The rehearsal's launch of the same number, or the last before it.
+static Sample *understudy(const Launch *launch) {
+    const Rehearsed *kept = rehearsed(launch->kernel);
+    for (size_t i = kept->count < history->launches + 1 ? kept->count : history->launches + 1;
+         i-- > 0;) {
+        if (kept->samples[i]) return kept->samples[i];
+    }
+    return NULL;
+}
+
+static Estimate from_last(const Launch *launch, Totals totals) {
+    Estimate estimate = history->estimate;
+    double ratio = totals.instructions && history->last_totals.instructions
+                       ? totals.instructions / history->last_totals.instructions
+                       : (double)product_of(launch->grid) / (double)product_of(history->last.grid);
+    if (product_of(launch->grid) > (uint64_t)resident_limit(launch)) estimate.ms *= ratio;
+    return estimate;
+}
+
+static Estimate estimate_of(const Launch *launch, Sample *sample, Totals totals) {
+    if (known->estimate.code) return known->estimate;
+    if (history->estimate.code) return from_last(launch, totals);
+    if (is_rehearsal()) {
+        bool needs_data = history->code.needs_data && !history->code.polls;
+        return known->estimate = history->estimate =
+                   (Estimate){.code = &history->code, .needs_data = needs_data};
+    }
+    Sample *used = sample ? sample : understudy(launch);
+    if (!used || !used->count)
+        return (Estimate){.ms = NAN,
+                          .bound = "its work depends on results of blocks that did not run"};
+    if (plan.is_cold) empty_l2();
+    history->last_totals = totals;
+    return known->estimate = history->estimate =
+               estimate_launch(used, launch,
+                               (Question){sample ? 1 : plan.growth, fmax(plan.stretch, 1), totals,
+                                          plan.detail, history->launches});
+}
+
+Estimate end_launch(const Launch *launch, const Grid *grid, Totals totals) {
+    Sample *sample = end_sample();
+    if (sample && (launch->family_goes_on || grid->fault)) free_sample(sample);
+    if (launch->child || launch->family_goes_on)
+        return (Estimate){.ms = NAN, .bound = "the model does not have launches from a kernel"};
+    if (!history) return (Estimate){0};
+    if (!history->code.words || grid->fault)
+        return (Estimate){.ms = NAN, .bound = grid->fault ? "it faults" : "it has no machine code"};
+    Estimate estimate = estimate_of(launch, sample, totals);
+    has_skipped |= plan.growth && (!sample || sample->blocks_run < grid->blocks);
+    history->launches++;
+    if (is_rehearsal() && history->code.is_steered) {
+        Rehearsed *kept = rehearsed(launch->kernel);
+        if (history->launches == 1) kept->count = 0;
+        *PUSH(kept->samples, kept->count) = sample;
+        rehearsed(NULL)->count += !history->code.polls;
+    } else if (sample) {
+        free_sample(sample);
+    }
+    return estimate;
+}
