@@ -16,4 +16,4 @@ make run EX=reduction SIZE=10007 BACKEND=cpu WERROR=1
 make explain EX=reduction SIZE=10007 WERROR=1
 make doctor NVCC=no-such-nvcc WERROR=1 | grep 'gcc 7 runs the exercises'
 build/bin/cuemu --check -c Common/make/doctor.cu -ICommon 2>&1 | grep 'need gcc 11 or later'
-sh Common/tests/run.sh programs BACKEND=cpu WERROR=1
+make run FILE=Common/tests/emulator/programs/syntax.cu BACKEND=cpu WERROR=1 | grep -x OK

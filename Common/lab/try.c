@@ -8,7 +8,7 @@
 // With any other variable, only some cases are tried.
 static const char HARMLESS[] =
     "EX BUG WATCH BACKEND DEVICE ARCH CARD FORMAT SEED CC CXX NVCC MPICC FLAGS "
-    "WERROR STEP";
+    "WERROR STEP PREDICT";
 static const Patience BRIEF = {.seconds = 5}, LONG = {.seconds = 20},
                       QUIET = {20, .is_quiet = true};
 static const char LUCK[] = "it is right only by luck";
@@ -152,7 +152,7 @@ static void show_predictions(const Attempt *attempt) {
     const char *program = program_of(backend.card ? "gpu" : "plain");
     Words more = WORDS("ONE_CASE=yes", format("ROWS=%s", temporary_file(".rows", "")));
     fputc('\n', attempt->out);
-    if (!exists(program)) return;
+    if (!exists(program) || same(argument("PREDICT"), "0")) return;
     build(backend, "drivers", WORDS(folder));
     guard("timed", QUIET,
           both(both(command_of(backend, program, "run"), more), WORDS("MORE_ROWS=yes")),

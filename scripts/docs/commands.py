@@ -80,6 +80,8 @@ def as_run(page: Page, line: str, remark: str, settings: list[str]) -> tuple[str
             return folder, ""
         if "INPUT" not in variables:  # The same as at the root, where another page may show it.
             folder = "."
+        if goal in {"run", "sweep"}:
+            variables["PREDICT"] = "0"
     typed = sorted(f"{name}={value}" for name, value in variables.items())
     return folder, shlex.join(["make", *rest, *typed, *settings])
 

@@ -10,7 +10,8 @@
 double patience = -1;
 
 __attribute__((constructor)) static void read_patience(void) {
-    if (getenv("CUEMU_PATIENCE")) patience = strtod(getenv("CUEMU_PATIENCE"), NULL);
+    const char *setting = getenv("CUEMU_PATIENCE");
+    if (setting) patience = strtod(setting, NULL);
 }
 
 static double seconds_on(clockid_t clock) {

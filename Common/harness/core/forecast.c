@@ -53,6 +53,7 @@ void begin_prediction(const Job *job) {
 }
 
 void end_prediction(const Job *job, Result *result) {
+    result->predicted = no_prediction("PREDICT=0");
     if (!job->foresight) return;
     CuemuPrediction given = cuemu_end_step();
     result->predicted =
@@ -158,5 +159,6 @@ void predict_steps(const Job *job, const Options *options, Ladder *ladder) {
 
 // Where the host decides on each next launch, all blocks must run.
 Foresight foresight_for(const Options *options) {
+    if (!whole_argument("PREDICT", 1, 0, 1)) return UNPREDICTED;
     return options->typed_size || options->input || exercise.host_steers ? AS_IT_RUNS : REHEARSED;
 }

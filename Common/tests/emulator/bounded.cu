@@ -83,7 +83,7 @@ int main(void) {
     nothing<<<1, 1>>>();
     cudaDeviceSynchronize();
     show_time("queued", [=] { queued<<<256, 256>>>((float *)out); });
-    // 16 MiB each way at 52 GB/s: 323 us.
+    // 16 MiB each way at 55 GB/s: 305 us.
     for (int other = 0; other < 2; other++) {
         show_time(other ? "two streams" : "one stream", [=] {
             cudaMemcpyAsync(in, pinned, COPIED, cudaMemcpyDefault, streams[0]);

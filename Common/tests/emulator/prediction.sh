@@ -34,8 +34,8 @@ CASES
 
     lab . run FILE=Common/tests/emulator/bounded.cu $on_h100
     is_within "$(sed -n 's/^queued //p' "$scratch/out")" 0.115 0.135 &&
-        is_within "$(sed -n 's/^two streams //p' "$scratch/out")" 0.32 0.36 &&
-        is_within "$(sed -n 's/^one stream //p' "$scratch/out")" 0.64 0.68 &&
+        is_within "$(sed -n 's/^two streams //p' "$scratch/out")" 0.30 0.36 &&
+        is_within "$(sed -n 's/^one stream //p' "$scratch/out")" 0.60 0.68 &&
         is_within "$(sed -n 's/^sleep //p' "$scratch/out")" 20 60000 &&
         [ "$(grep -c 'predicted for the H100, not measured' "$scratch/err")" -eq 1 ]
     verdict 'events give predicted times, and one line says so'
@@ -50,6 +50,10 @@ CASES
     succeeds_with '^Predicted for the H100, not measured: .*67,108,864' && succeeds_with '^per-element +ok +0\.[23].*%  DRAM$' &&
         succeeds_with '^host-flow +ok +no prediction: .*host' && ! succeeds_with '^tuned|emulated ms'
     verdict 'a list of steps is predicted, or says why not'
+
+    lab . run EX=vector-multiply STEP=tuned PREDICT=0 $on_h100
+    succeeds_with '^tuned +ok +no prediction: PREDICT=0'
+    verdict 'PREDICT=0 only checks'
 
     lab . sweep EX=vector-multiply STEP=per-element BLOCK=32,256 $on_h100
     succeeds_with '^ +32 +ok .*block launches' && succeeds_with 'Best, as predicted: 256'

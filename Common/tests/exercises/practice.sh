@@ -16,7 +16,7 @@ for starter in "$copy"/Exercises/*/Exercise??-${only:-*}/starter.cu; do
     verdict "$name: the starter compiles, and fails with what it got and what was expected"
 
     book_answer "$exercise" >"$exercise/mine.cu"
-    lab "$exercise" try BACKEND=cpu
+    lab "$exercise" try BACKEND=cpu PREDICT=0
     succeeds_with '^Solved'
     verdict "$name: the book's step solves it"
 

@@ -97,6 +97,7 @@ CASE(host_library) {
 CASE(host_vector) {
     int *values = zeros(8);
     std::vector<int> copy(values, values + 8); // host_vector: device-pointer
+    printf("%d\n", copy[0]);
 }
 CASE(host_names_variable) {
 #pragma nv_diag_suppress 20091, 20092
