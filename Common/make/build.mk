@@ -89,7 +89,8 @@ objects_of = $(patsubst %,$(SHARED)/%.o,$(wildcard $(1:%=Common/%.c) $(1:%=Commo
 FORMATS := $(call objects_of,formats/* problems/picture)
 $(SHARED)/libformats.a: $(FORMATS)
 $(SHARED)/libharness.a: $(filter-out %/process.c.o $(if $(ON_GPU),,%/probes.cu.o) $(FORMATS),$(call objects_of,* base/* harness/*/* problems/*))
-$(call objects_of,harness/output/* harness/commands/* harness/core/options harness/core/forecast): OWN_FLAGS := -O0
+$(call objects_of,harness/output/* harness/commands/* harness/core/options harness/core/forecast): \
+  OWN_FLAGS := $(if $(ON_GPU),,-O0)
 $(SHARED)/Common/formats/codec.c.o: build/deps/stb.state
 $(SHARED)/Common/formats/codec.c.o: OWN_FLAGS := -isystem build/deps
 build/deps/stb.state: FORCE

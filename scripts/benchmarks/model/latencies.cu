@@ -33,7 +33,8 @@ static double cycles_a_turn(int threads, Body body) {
 }
 
 #define BODY(...)                                                                                  \
-    [=] __device__(unsigned x, [[maybe_unused]] unsigned *tile, [[maybe_unused]] int turn) {       \
+    [=] __device__(unsigned x, unsigned *tile, int turn) {                                         \
+        (void)tile, (void)turn;                                                                    \
         __VA_ARGS__;                                                                               \
         return x;                                                                                  \
     }
