@@ -23,7 +23,7 @@ static const struct {
                  {"ARGS", "run check explain profile", true, ""},
                  {"BUG", "all run test check explain profile sweep try hint", false, ""},
                  {"TIMEOUT", RUNNING, true, ""},
-                 {"PREDICT", "run sweep report try", false, ""},
+                 {"PREDICT", "run sweep try", false, ""},
                  {"WATCH", "try", false, ""},
                  {"BASE", "report", false, ""},
                  {"PREFIX", "install", false, ""},
