@@ -69,6 +69,9 @@ typedef struct Step {
     int min_threads;
     bool on_host;     // It takes host pointers, and allocates and copies for itself.
     const char *note; // How its job differs from the other steps', for the table.
+    // Optional. The measured reason why an H100 takes longer for it than for the step above, at
+    // the default size. The table marks the step, and prints this after "On an H100, ".
+    const char *slower;
     // Optional. Why it cannot run on this job or this GPU, or an empty text.
     Text (*cannot)(const Job *job);
     // In place of the launcher, where an optional library is absent: how to install it.

@@ -9,9 +9,9 @@ LANGUAGES = {"cuda", "c", "cpp"}
 GAP = "..."
 
 
-def significant_lines(code: str, with_comments: bool) -> list[str]:
-    """Indentation and blank lines may differ."""
-    lines = code.splitlines() if with_comments else re.sub(r"//.*", "", code).splitlines()
+def significant_lines(code: str) -> list[str]:
+    """Indentation and blank lines may differ, and a page has comments of its own."""
+    lines = re.sub(r"//.*", "", code).splitlines()
     return [line.strip() for line in lines if line.strip()]
 
 
@@ -40,11 +40,7 @@ def check_excerpts(page: Page) -> Iterator[str]:
         if not (page.root / name).is_file():
             yield page.fault(fence.line, f"{name} does not exist")
             continue
-        # A Chinese page has comments of its own, and an English one may leave all of them out.
-        with_comments = not page.is_chinese and "//" in fence.code
         source = (page.root / name).read_text(encoding="utf-8")
-        stray = first_stray_line(
-            significant_lines(fence.code, with_comments), significant_lines(source, with_comments)
-        )
+        stray = first_stray_line(significant_lines(fence.code), significant_lines(source))
         if stray is not None:
             yield page.fault(fence.line, f"{name} does not have this line here: {stray}")
