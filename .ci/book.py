@@ -80,8 +80,7 @@ def check_index(site: dict[str, BuiltPage]) -> Iterator[str]:
 def check_rendering(site: dict[str, BuiltPage]) -> Iterator[str]:
     for name, sign in [
         ("Blogs/Chapter01.html", 'class="formula display"'),
-        ("Blogs/Chapter01.html", "/mathjax.js"),
-        ("Blogs/Chapter02.html", "/mermaid.js"),
+        ("Blogs/Chapter01.html", "<mfrac>"),
         ("Blogs/Chapter02.html", '<span class="kr">__global__</span>'),
         ("Exercises/Chapter02/index.html", "</summary>\n<p>"),
         ("Exercises/Chapter02/Exercise01-vector-multiply/solution.cu.html", 'id="L7"'),

@@ -16,7 +16,7 @@ install_tools() {
     fi
     [ -x "$tools/python/bin/pip" ] || python3 -m venv "$tools/python" || return
     "$tools/python/bin/pip" install -q ruff mypy pillow markdown-it-py numpy matplotlib nbformat ipython \
-        -c scripts/book/requirements.txt mkdocs mdit-py-plugins types-Pygments || return
+        -c scripts/book/requirements.txt mkdocs math-core mdit-py-plugins types-Pygments || return
     # Only a recent clang can read the toolkit's own headers.
     [ -x "$tools/clang/bin/clang-tidy" ] || ! command -v micromamba >/dev/null ||
         micromamba create -q -y -p "$tools/clang" -c conda-forge clang-tools=22 clang=22

@@ -77,18 +77,14 @@ int book(void) {
     const char *python = format("%s/bin/python", tools);
     const char *record = format("%s/pins", tools);
     const char *packages = rooted("scripts/book/requirements.txt");
-    const char *bundles = rooted("scripts/book/bundles.txt");
-    const char *pins = format("%s%s", read_text(packages), read_text(bundles));
+    const char *pins = read_text(packages);
     if (!exists(python) || !exists(record) || !same(read_text(record), pins)) {
         need_python(10, "ensurepip", ", with venv (Debian: apt install python3-venv)");
-        say("Fetching MkDocs, Mermaid and MathJax into %s ...", tools);
+        say("Fetching MkDocs into %s ...", tools);
         if (run(WORDS("python3", "-m", "venv", "--clear", tools), NULL, NULL) != 0)
             return EXIT_REFUSED;
         const char *log = format("%s/pip.log", tools);
-        const char *saved = format("--dest=%s/bundles", tools);
-        if (run(WORDS(python, "-m", "pip", "install", "--no-compile", "-r", packages), log, log) ||
-            run(WORDS(python, "-m", "pip", "download", "--no-deps", "-r", bundles, saved), log,
-                log))
+        if (run(WORDS(python, "-m", "pip", "install", "--no-compile", "-r", packages), log, log))
             refuse("make book could not fetch its packages with pip, which needs the network once; "
                    "see %s",
                    log);

@@ -6,7 +6,6 @@ import re
 import sys
 from html import escape, unescape
 from pathlib import Path
-from zipfile import ZipFile
 
 from contents import Contents
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,21 +14,10 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
-from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 from outline import Entry, outlines, title_of
 
 ROOT = Path(__file__).resolve().parents[2]
-# For each script of the site: the package of bundles.txt that has it, and where.
-BUNDLES = {
-    "mermaid.js": ("mermaidx", "mermaidx/assets/mermaid.js"),
-    "mathjax.js": ("sphinx_mathjax", "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"),
-}
-# The scripts are large, so a page loads only those that it needs.
-SCRIPTS = {
-    '<div class="diagram"': ["mermaid.js", "diagrams.js"],
-    '<span class="formula ': ["formulas.js", "mathjax.js"],
-}
 
 contents = Contents(ROOT)
 paths: dict[str, Path] = {}  # By the name that MkDocs knows the page under.
@@ -54,9 +42,6 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
         files.append(File.generated(config, name, content=""))
     for path in contents.pictures:
         files.append(File.generated(config, contents.address_of(path), abs_src_path=str(path)))
-    for name, (package, member) in BUNDLES.items():
-        with ZipFile(next(ROOT.glob(f"build/book-tools/bundles/{package}*.whl"))) as wheel:
-            files.append(File.generated(config, name, content=wheel.read(member)))
 
 
 def navigation(language: str, entries: list[Entry], files: Files) -> Navigation:
@@ -111,8 +96,6 @@ def on_page_content(_: str, page: Page, config: MkDocsConfig, files: Files) -> s
             page.meta["tags"] = [page.title]  # In the results, notes and questions share a title.
     else:
         page.meta.update(title=escape(path.name), search={"exclude": True}, hide=["toc"])
-    for name in (name for sign in SCRIPTS if sign in html for name in SCRIPTS[sign]):
-        html += f'<script defer src="{get_relative_url(name, page.url)}"></script>\n'
     return html
 
 

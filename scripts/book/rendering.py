@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from markdown_it import MarkdownIt
+from formulas import FORMULA_TOKENS, markdown_with_formulas, mathml
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
+from math_core import LatexError
 from mdit_py_plugins.anchors import anchors_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
@@ -26,23 +26,24 @@ def code_block(lines: list[str]) -> str:
     return f'<div class="highlight"><pre><code>{code}</code></pre></div>\n'
 
 
-def formula(tex: str, kind: str) -> str:
-    return f'<span class="formula {kind}">{escape(tex)}</span>'
+def formula(tex: str, displayed: bool) -> str:
+    """One that does not convert stays as it was written. The notes' checks refuse it."""
+    try:
+        markup = mathml(tex, displayed)
+    except LatexError:
+        markup = f"<code>{escape(tex)}</code>"
+    kind = "display" if displayed else "in-text"
+    return f'<span class="formula {kind}">{markup}</span>'
 
 
 def render_math(_: RendererHTML, tokens: Sequence[Token], index: int, *__: object) -> str:
-    token = tokens[index]
-    return formula(
-        token.content.strip("`"), "in-text" if token.type == "math_inline" else "display"
-    )
+    return formula(tokens[index].content, displayed=tokens[index].type != "math_inline")
 
 
 def render_fence(_: RendererHTML, tokens: Sequence[Token], index: int, *__: object) -> str:
     code, language = tokens[index].content, tokens[index].info.strip().partition(" ")[0]
-    if language == "mermaid":
-        return f'<div class="diagram" data-search-exclude="yes">{escape(code)}</div>\n'
     if language == "math":
-        return formula(code, "display")
+        return formula(code, displayed=True)
     try:
         lexer = get_lexer_by_name(language)
     except ClassNotFound:
@@ -50,13 +51,9 @@ def render_fence(_: RendererHTML, tokens: Sequence[Token], index: int, *__: obje
     return code_block(highlighted_lines(code, lexer))
 
 
-MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-MARKDOWN.use(anchors_plugin, max_level=6)
-MARKDOWN.use(
-    dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-)
+MARKDOWN = markdown_with_formulas().use(anchors_plugin, max_level=6)
 MARKDOWN.add_render_rule("fence", render_fence)
-for rule in ["math_inline", "math_inline_double", "math_block"]:
+for rule in FORMULA_TOKENS:
     MARKDOWN.add_render_rule(rule, render_math)
 
 

@@ -1,6 +1,6 @@
 """Checks the notes against the project. Blogs/manual/writing.md has the rules.
 
-Usage: check.py text [PAGE ...]                      excerpts, links, answers and twins
+Usage: check.py text [PAGE ...]                      excerpts, formulas, links, answers, twins
        check.py commands [PAGE ...] [NAME=value ...]  the variables go to every make
        check.py stamp PAGE ...                        these Chinese pages are up to date
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 from answers import check_answers
 from commands import check_commands
 from excerpts import check_excerpts
+from formulas import check_formulas
 from links import check_links
 from pages import Page, all_pages
 from twins import check_twins, stamp
@@ -22,6 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def check_text(pages: list[Page]) -> Iterator[str]:
     for page in pages:
         yield from check_excerpts(page)
+        yield from check_formulas(page)
         yield from check_links(page)
         yield from check_answers(page)
     names = {page.name for page in pages}

@@ -69,7 +69,10 @@ class Checks(unittest.TestCase):
         for name, old, new, message in [
             ("k.cu", "c = 3", "c = 4", "README.md:5: k.cu does not have this line here: int c"),
             ("k.cu", "b = 2", "b = 5", "questions.md:6: k.cu does not have"),
-            ("k.cu", "One.", "Unity.", "does not have this line here: int a"),
+            (ENGLISH, "Sum", r"$\frac{1}{$", r"README.md:14: \frac{1}{: "),
+            (ENGLISH, "Sum", r"$\lost x$", "Unknown command"),
+            (ENGLISH, "Sum", r"$\pi $", "a formula is read as text"),
+            (ENGLISH, "```sh", "```mermaid", "the book cannot draw Mermaid"),
             (ENGLISH, "<!-- from k.cu -->", "", "code needs"),
             (ENGLISH, "questions.md", "gone.md", "dead link to gone.md"),
             (CHINESE, "# 一", "# 二", "no heading for #一"),
