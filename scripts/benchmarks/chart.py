@@ -52,7 +52,8 @@ def draw_ladder(ladder: Ladder, target: Target, y: int) -> list[str]:
 def main() -> None:
     ladders, _ = read_ladders(sys.stdin)
     # Where an exercise has two targets, the last is for the step that does the library's job.
-    targets = {t.exercise: t for t in read_targets() if t.any_size and t.measure in YARDSTICKS}
+    drawn = [t for t in read_targets() if t.any_size and t.measure in YARDSTICKS and not t.setting]
+    targets = {target.exercise: target for target in drawn}
     first_cases = {ladder.exercise: ladder for ladder in reversed(ladders)}
     bottom = TOP + ROW * len(targets)
     device = ladders[0].rows[0]["device"]

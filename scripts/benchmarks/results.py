@@ -1,7 +1,7 @@
 """Turns a GPU run's JSON Lines into the manual's results page, and judges the speed targets.
 
 Usage: results.py TOOLKIT < run.jsonl > Blogs/manual/results.md
-Exits with 1 if a step failed or a target was missed.
+Exits with 1 if a step failed, a target was missed, or a ladder goes down and does not say why.
 """
 
 import math
@@ -22,7 +22,8 @@ python3 scripts/benchmarks/chart.py < run.jsonl > Blogs/manual/ladders.svg
 
 [How steps are timed](trust.md#timing) explains each column. "Of peak" is against the copy rate
 for memory-bound work, the rsqrt rate for potential and the FMA rate for the rest, all measured in
-the same run. A copy is half writes, so a job that mostly reads can pass 100%.
+the same run. A copy is half writes, so a job that mostly reads can pass 100%. A step marked * is
+slower than the one above it in at least one case; the cause stands below its table.
 """
 
 
@@ -47,13 +48,14 @@ def print_targets(ladders: list[Ladder], others: dict[tuple[str, str], Ladder]) 
     for target in read_targets():
         absent = Ladder(target.exercise, "", "", [])
         judged = [
-            each
-            for each in (others.values() if target.size else ladders)
-            if each.exercise == target.exercise and target.only in ("", each.case, each.size)
+            others.get((each.title, target.setting), absent)
+            for each in ladders
+            if each.exercise == target.exercise and target.only in ("", each.case, target.setting)
         ]
         for ladder in judged or [absent]:
-            odd_size = one_larger(ladder.size) if target.any_size and judged else ""
-            larger = others.get((ladder.title, odd_size), absent)
+            larger = absent
+            if target.any_size and ladder is not absent:
+                larger = others.get((ladder.title, one_larger(target.setting, ladder.size)), absent)
             value = ladder.measure(target.step, target.measure)
             odd = larger.measure(target.step, target.measure)
             met = value >= target.least and (not target.any_size or odd >= KEPT_AT_ANY_SIZE * value)
@@ -64,7 +66,7 @@ def print_targets(ladders: list[Ladder], others: dict[tuple[str, str], Ladder]) 
             note = larger.row("library").get("note")
             if note and target.measure == "vs_library":
                 verdict += f"; `library`: {note}"
-            title = f"{ladder.title}, {target.size}" if target.size else ladder.title
+            title = f"{ladder.title}, {target.setting}" if target.setting else ladder.title
             lines.append([title, f"`{target.step}`", measure, *figures, verdict])
     print("## Targets\n")
     print("A figure for a size one larger in each dimension must keep four fifths of the first.\n")
@@ -79,16 +81,17 @@ def print_ladder(ladder: Ladder) -> None:
     print_table(
         ["step", "check", "ms", "rate", "of peak", "vs CPU", "vs library"],
         [
-            [f"`{row['step']}`", row["status"]]
+            [f"`{row['step']}`" + (" *" if "slower" in row else ""), row["status"]]
             + [figure(row.get(field, math.nan), field, row) for field in fields]
             for row in rows
         ],
     )
     notes = [f"`{row['step']}`: {row['note']}." for row in rows if "note" in row]
     notes += [f"`{row['step']}`: {row['reason']}." for row in rows if "reason" in row]
+    notes += [f"\\* `{row['step']}`: {row['slower']}." for row in rows if "slower" in row]
     notes += {row["sampling"] for row in rows if "sampling" in row}
     for row in rows:
-        if "ms_with_copies" in row:
+        if "ms_with_copies" in row and "starts_from" not in rows[0]:
             time = figure(row["ms_with_copies"], "ms", row)
             notes.append(f"With copies, `{row['step']}` takes {time} ms.")
     print("", *notes, sep="\n")
@@ -96,13 +99,16 @@ def print_ladder(ladder: Ladder) -> None:
 
 def main() -> int:
     ladders, others = read_ladders(sys.stdin)
-    rows = [row for ladder in [*ladders, *others.values()] for row in ladder.rows]
+    rows = [row for ladder in others.values() for row in ladder.rows]
     if len(sys.argv) != 2 or not rows or any(row["backend"] != "gpu" for row in rows):
         sys.exit(__doc__)
     print(METHOD.format(device=rows[0]["device"], toolkit=sys.argv[1]))
     met = print_targets(ladders, others)
     for ladder in ladders:
         print_ladder(ladder)
+        for step in ladder.unmarked_descents():
+            print(f"{ladder.title}: {step} is slower than the step above", file=sys.stderr)
+            met = False
     return 0 if met and all(row["status"] != "fail" for row in rows) else 1
 
 

@@ -12,6 +12,7 @@ Row = dict[str, Any]
 
 # What a target with any_size must keep of its measure, at a size one larger in each dimension.
 KEPT_AT_ANY_SIZE = 0.8
+NOISE = 1.03
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,22 @@ class Target:
     measure: str
     least: float
     any_size: bool
-    only: str = ""  # The one case that it holds for, or a size in place of the default one.
+    only: str = ""  # The one case that it holds for, or a setting such as RADIUS=2 or SIZE=9x9.
 
     @property
-    def size(self) -> str:
-        return self.only if self.only[:1].isdigit() else ""
+    def setting(self) -> str:
+        return self.only if "=" in self.only else ""
+
+    @property
+    def steps(self) -> list[str]:
+        """Those that must run for it to be measured."""
+        rivals = [self.measure.removeprefix("vs_")] if self.measure.startswith("vs_") else []
+        return [self.step, *rivals]
 
 
 @dataclass
 class Ladder:
-    """The steps of one exercise, on one case at one size."""
+    """The steps of one exercise, on one case at one setting."""
 
     exercise: str
     case: str
@@ -43,6 +50,15 @@ class Ladder:
 
     def row(self, step: str) -> Row:
         return next((row for row in self.rows if row["step"] == step), {})
+
+    def unmarked_descents(self) -> list[str]:
+        """The steps that lose to the one above by more than the noise, and give no reason."""
+        timed = [row for row in self.rows if "ms" in row and not row["step"].startswith("library")]
+        return [
+            row["step"]
+            for above, row in zip(timed, timed[1:])
+            if row["ms"] > NOISE * above["ms"] and "slower" not in row
+        ]
 
     def measure(self, step: str, measure: str) -> float:
         """A field of the step, or with vs_STEP its speed against that step. NaN if it has none."""
@@ -66,20 +82,16 @@ def read_targets() -> list[Target]:
     ]
 
 
-def one_larger(size: str) -> str:
-    return "x".join(str(int(length) + 1) for length in size.split("x"))
+def one_larger(setting: str, size: str) -> str:
+    larger = "x".join(str(int(length) + 1) for length in size.split("x"))
+    return f"{setting} SIZE={larger}".strip()
 
 
 def read_ladders(lines: Iterable[str]) -> tuple[list[Ladder], dict[tuple[str, str], Ladder]]:
-    """Each ladder at the size that it first appears with, and by title and size the others."""
-    usual: dict[str, Ladder] = {}
-    others: dict[tuple[str, str], Ladder] = {}
+    """The ladders at their defaults, and all of them by title and measure.py's `setting`."""
+    ladders: dict[tuple[str, str], Ladder] = {}
     for row in map(json.loads, filter(str.strip, lines)):
-        if row["exercise"] == "device-query":
-            continue
-        new = Ladder(row["exercise"], row.get("case", ""), row.get("size", ""), [])
-        ladder = usual.setdefault(new.title, new)
-        if ladder.size != new.size:
-            ladder = others.setdefault((new.title, new.size), new)
-        ladder.rows.append(row)
-    return list(usual.values()), others
+        if row["exercise"] != "device-query":
+            new = Ladder(row["exercise"], row.get("case", ""), row.get("size", ""), [])
+            ladders.setdefault((new.title, row.get("setting", "")), new).rows.append(row)
+    return [ladder for (_, setting), ladder in ladders.items() if not setting], ladders

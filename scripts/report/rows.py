@@ -12,7 +12,7 @@ from wording import Refusal
 Row = dict[str, Any]
 
 REQUIRED = ("exercise", "step", "backend", "device", "size", "block", "status")
-TEXTS: tuple[str, ...] = (*REQUIRED, "case", "reason", "unit", "note", "sampling")
+TEXTS: tuple[str, ...] = (*REQUIRED, "case", "reason", "unit", "note", "slower", "sampling")
 TEXTS += ("predicted_for", "predicted_size", "predicted_unit", "bound", "unpredicted")
 NUMBERS = (
     *("ms", "ms_with_copies", "rate", "of_peak", "vs_cpu", "vs_library"),

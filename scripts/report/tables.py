@@ -90,6 +90,8 @@ def ladder_notes(ladder: Ladder) -> str:
     for step, row in ladder.rows.items():
         if is_timed(row) and "note" in row:
             notes.append(f"{step}: {row['note']}.")
+        if is_timed(row) and "slower" in row:
+            notes.append(f"{step} can lose to the step above. On an H100, {row['slower']}.")
         if "unpredicted" in row:
             notes.append(f"{step} has no prediction: {row['unpredicted']}.")
         if "ms_with_copies" in row:

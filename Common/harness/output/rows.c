@@ -4,7 +4,7 @@
 
 typedef struct Row {
     int parameters[MAX_PARAMETERS];
-    char name[128], note[256];
+    char name[128], note[256], slower[256];
     StepKind kind;
     unsigned needs;
     bool is_cheaper;
@@ -27,6 +27,7 @@ void leave_rows(const Job *job, const Ladder *ladder) {
         memcpy(row.parameters, job->parameters, sizeof row.parameters);
         snprintf(row.name, sizeof row.name, "%s", step->name);
         snprintf(row.note, sizeof row.note, "%s", step->note ? step->note : "");
+        snprintf(row.slower, sizeof row.slower, "%s", step->slower ? step->slower : "");
         fwrite(&row, sizeof row, 1, file);
     }
     if (!file || fclose(file) != 0) refuse("cannot write %s", argument("ROWS"));
@@ -35,17 +36,19 @@ void leave_rows(const Job *job, const Ladder *ladder) {
 void take_rows(const Job *job, Ladder *ladder) {
     static struct {
         Step step;
-        char name[sizeof row.name], note[sizeof row.note];
+        Row row;
     } steps[MAX_ROWS];
     FILE *file = fopen(argument("ROWS"), "rb");
     for (int taken = 0;
          file && ladder->count < MAX_ROWS && fread(&row, sizeof row, 1, file) == 1;) {
         if (memcmp(row.parameters, job->parameters, sizeof row.parameters) != 0) continue;
-        steps[taken].step =
-            (Step){memcpy(steps[taken].name, row.name, sizeof row.name), .needs = row.needs,
-                   .kind = row.kind,
-                   .note = *row.note ? memcpy(steps[taken].note, row.note, sizeof row.note) : NULL,
-                   .reference = row.is_cheaper ? exercise.reference : NULL};
+        const Row *kept = memcpy(&steps[taken].row, &row, sizeof row);
+        steps[taken].step = (Step){kept->name,
+                                   .needs = row.needs,
+                                   .kind = row.kind,
+                                   .note = *row.note ? kept->note : NULL,
+                                   .slower = *row.slower ? kept->slower : NULL,
+                                   .reference = row.is_cheaper ? exercise.reference : NULL};
         Result *place = &ladder->results[taken];
         memmove(place + 1, place, (size_t)(ladder->count++ - taken) * sizeof *place);
         ladder->best += ladder->best != NULL;

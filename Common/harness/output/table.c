@@ -115,7 +115,7 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
         if (isfinite(figures.vs_library))
             printf(" %11.*fx", figures.vs_library < 0.1 ? 3 : 2, figures.vs_library);
     }
-    putchar('\n');
+    puts(result->step->slower ? " *" : "");
 }
 
 static bool has_prediction(const Ladder *ladder) {
@@ -171,10 +171,23 @@ static void print_yardsticks(const Job *job, const Ladder *ladder) {
     }
 }
 
+static void print_marks(const Ladder *ladder) {
+    const char *title =
+        "* marks a step that is slower than the one above it, at the default size.\n";
+    for (const Result *result = ladder->results; result < ladder->results + ladder->count;
+         result++) {
+        if (!result->step->slower || result->status != PASS) continue;
+        printf("%s* %s: On an H100, %s.\n", title, result->step->name, result->step->slower);
+        title = "";
+    }
+}
+
 static void print_footer(const Job *job, const Ladder *ladder) {
     putchar('\n');
     print_yardsticks(job, ladder);
-    if (ladder->best && isfinite(ladder->best_with_copies_ms)) {
+    // A ladder that starts with the whole trip has its time in the table. Copies from pageable
+    // memory vary by several percent, so a second figure could only seem to contradict it.
+    if (ladder->best && isfinite(ladder->best_with_copies_ms) && !ladder->results->step->on_host) {
         printf("With copies to and from the device, %s takes %s ms: %sx the CPU's speed.\n",
                ladder->best->step->name, rounded(ladder->best_with_copies_ms).chars,
                rounded(ladder->cpu_ms / ladder->best_with_copies_ms).chars);
@@ -188,6 +201,7 @@ static void print_footer(const Job *job, const Ladder *ladder) {
             printf("%s: it has a block of its own, whatever BLOCK is.\n", step->name);
         }
     }
+    print_marks(ladder);
     fputs(ladder->remarks.chars, stdout);
 }
 
@@ -253,7 +267,9 @@ void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
     const char *ceiling = ceilings[exercise.bound].field;
     if (ceiling && !IS_EMULATED) json_number(ceiling, ladder->ceiling * 1e-9);
     if (result == ladder->best) json_number("ms_with_copies", ladder->best_with_copies_ms);
-    if (result->step->note) json_string("note", result->step->note);
+    if (result->step->on_host) json_string("starts_from", "host");
+    json_string("note", result->step->note);
+    json_string("slower", result->step->slower);
     if (sampling_note(job).chars[0]) json_string("sampling", sampling_note(job).chars);
 }
 

@@ -22,6 +22,10 @@ PYTHONPATH=scripts/report python3 -B Common/tests/scripts/test_report.py "$repor
 status=$?
 count_lines "the report's reader and its pages of GPU runs"
 
+PYTHONPATH=scripts/benchmarks python3 -B Common/tests/scripts/test_results.py >"$scratch/out" 2>"$scratch/err"
+status=$?
+count_lines 'how the results are judged'
+
 echo mine >"$reports/page.jsonl"
 lab Exercises/Chapter05/Exercise01-tiled-matmul report BACKEND=cpu SIZE=32 "OUTPUT=$page"
 succeeds_with 'The report is .*page\.html' && grep -q '\[1/1\] tiled-matmul' "$scratch/err" &&
