@@ -56,8 +56,8 @@ class Ladder:
         timed = [row for row in self.rows if "ms" in row and not row["step"].startswith("library")]
         return [
             row["step"]
-            for above, row in zip(timed, timed[1:])
-            if row["ms"] > NOISE * above["ms"] and "slower" not in row
+            for place, row in enumerate(timed[1:])
+            if row["ms"] > NOISE * timed[place]["ms"] and "slower" not in row
         ]
 
     def measure(self, step: str, measure: str) -> float:
