@@ -57,12 +57,12 @@ def draw_roofs(axes: Axes, line: Roofline, base: Roofline | None, with_ridge: bo
     ridges = [each.peak / each.slope for each, _, _ in roofs if each.peak and each.slope]
     intensities = [point.intensity for point in points] + (ridges if with_ridge else [])
     left, right = min(intensities) / 4, max(intensities) * 4
-    corners = [left, *sorted(ridge for ridge in ridges if left < ridge < right), right]
+    bends = [left, *sorted(ridge for ridge in ridges if left < ridge < right), right]
     heights = [point.height for point in points]
     for each, colour, style in roofs:
         if each.slope or each.peak:
-            roof = [each.roof(corner) for corner in corners]
-            axes.plot(corners, roof, style, color=colour, linewidth=1.3)
+            roof = [each.roof(bend) for bend in bends]
+            axes.plot(bends, roof, style, color=colour, linewidth=1.3)
             heights.append(roof[-1])
     axes.set_xscale("log")
     axes.set_xlim(left, right)

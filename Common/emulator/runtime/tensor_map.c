@@ -1,4 +1,4 @@
-// The part of the driver's API that programs need for the copy engine: tensor maps.
+// The part of the driver API that programs need for TMA: tensor maps.
 #include "machine/tensor_map.h"
 #include "api.h"
 #include "base/words.h"

@@ -42,5 +42,5 @@ int main(int count, char **arguments) {
         record("end", "command", name);
         return checked_status(status);
     }
-    refuse("%s is not a command of a driver; make help lists the commands", name);
+    refuse("%s is not a command of a test driver; make help lists the commands", name);
 }

@@ -58,7 +58,8 @@ static void vet_size(const Job *job, const char *name, double count, Type type) 
 
 Buffer *add_buffer(Job *job, const char *name, Role role, Type type, size_t rows, size_t columns,
                    const char *file, int line) {
-    if (job->buffer_count == MAX_BUFFERS) refuse("a driver may declare %d buffers", MAX_BUFFERS);
+    if (job->buffer_count == MAX_BUFFERS)
+        refuse("a test driver may declare %d buffers", MAX_BUFFERS);
     vet_size(job, name, (double)rows * (double)columns, type);
     Buffer *buffer = &job->buffers[job->buffer_count++];
     *buffer = (Buffer){.name = name,

@@ -30,10 +30,11 @@ static void consider_line(Finding *best, const Kernel *kernel, const CuemuLineCo
                   worst->sectors - worst->waste,
                   worst->waste > 1 ? "are not side by side"
                                    : "are split up or straddle a sector's edge"));
-    consider(best, share * ratio(bank_conflicts(c), bank_conflicts(c) + shared_requests(c)), line,
-             text("Line %d has %s bank conflicts: up to %u turns where one would do, because lanes "
-                  "want different words of one bank.",
-                  line->line, grouped(bank_conflicts(c)).chars, line->worst.waste + 1));
+    consider(
+        best, share * ratio(bank_conflicts(c), bank_conflicts(c) + shared_requests(c)), line,
+        text("Line %d has %s bank conflicts: up to %u passes where one would do, because lanes "
+             "want different words of one bank.",
+             line->line, grouped(bank_conflicts(c)).chars, line->worst.waste + 1));
     consider(best, share * ratio(c->constant_replays, c->constant_replays + c->constant_requests),
              line,
              text("Line %d reads %.1f different addresses of constant memory a request, and they "
@@ -41,8 +42,8 @@ static void consider_line(Finding *best, const Kernel *kernel, const CuemuLineCo
                   line->line, 1 + ratio(c->constant_replays, c->constant_requests)));
     if (c->busiest_address_atomics > 1) {
         consider(best, is_queued ? 1 + share : 0, line,
-                 text("Line %d sends %s atomics to one address, where they take turns.", line->line,
-                      grouped(c->busiest_address_atomics).chars));
+                 text("Line %d sends %s atomics to one address, where they are serialized.",
+                      line->line, grouped(c->busiest_address_atomics).chars));
     }
     consider(best, share * ratio(c->atomic_collisions, c->atomics), line,
              text("On line %d, %.0f%% of the atomics have the address of another lane of their "

@@ -119,7 +119,8 @@ static void draw_request(const CuemuSample *sample) {
     }
     Text verdict =
         sample->shared
-            ? text("Different words in one bank take turns: this request has %u bank conflict%s.",
+            ? text("Different words in one bank are serialized: this request has %u bank "
+                   "conflict%s.",
                    sample->waste, sample->waste == 1 ? "" : "s")
             : text("Each shaded sector of 32 bytes moves whole: %d here, where %d would hold the "
                    "data.",

@@ -28,7 +28,7 @@ static void stage_lab(Backend backend, const char *folder, Class class) {
     Words command =
         WORDS("sh", rooted("Common/lab/teaching/stage.sh"), rooted("."), folder, staged_lab());
     if (run(both(command, split(c_compiler(), " ")), STDERR, NULL) != 0)
-        refuse("make grade could not prepare the driver of %s", topic_of(folder));
+        refuse("make grade could not prepare the test driver of %s", topic_of(folder));
 }
 
 // A name that cannot be a file's is passed over, and the compiler says so if it is needed.

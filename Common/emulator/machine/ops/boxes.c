@@ -1,4 +1,4 @@
-// The copy engine's moves of a box between a tensor in global memory and packed rows in shared.
+// TMA's moves of a box between a tensor in global memory and packed rows in shared.
 #include "async.h"
 #include "base/arrays.h"
 #include "floats.h"

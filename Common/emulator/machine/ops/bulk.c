@@ -1,4 +1,5 @@
-// The copy engine (TMA): one thread has it move a range of bytes, or a box of a tensor.
+// The Tensor Memory Accelerator (TMA): one thread has it move a range of bytes, or a box of a
+// tensor.
 #include "async.h"
 #include "base/arrays.h"
 

@@ -98,7 +98,7 @@ static void accessing(Access *access) {
     access->lanes = lanes;
 }
 
-// The copy engine asks for a line of the cache at a time, on behalf of the whole block.
+// TMA asks for a line of the cache at a time, on behalf of the whole block.
 static void bulk_touches(const Bulk *bulk, Action action, uint64_t address, size_t bytes) {
     enum { SECTOR = 32, LINE = 128 };
     if (space_of(address) != GLOBAL || bulk->repeats || !bytes) return;

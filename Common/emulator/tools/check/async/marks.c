@@ -170,7 +170,7 @@ static bool is_fenced(const Visit *visit, Cell write) {
     return false;
 }
 
-// Of the piece that the visit is at, by wgmma or the copy engine.
+// Of the piece that the visit is at, by wgmma or TMA.
 static void read_piece(Visit *visit, Mark mark) {
     Touch *touch = &visit->touch;
     Piece *piece = piece_at(visit, touch->address);

@@ -27,7 +27,7 @@
     "and refill it only after that release; multiply only once it has been filled (chapter 6).",
     "the wgmma starts here", "{reason}\n{callers}"},
 [READS_UNORDERED] = {
-    "{who} has the copy engine or the tensor cores read {element} while {other} writes it",
+    "{who} has TMA or the tensor cores read {element} while {other} writes it",
     "Let each writer call fence.proxy.async, and then pass a barrier with the thread that starts "
     "the copy or the wgmma (chapter 6).",
     "the write is here, with no barrier between the two",
@@ -39,7 +39,7 @@
     "that access is here, with no barrier between the two",
     .detail = "{callers}"},
 [NO_PROXY_FENCE] = {
-    "{who} has the copy engine or the tensor cores read {element}, which they may not see yet",
+    "{who} has TMA or the tensor cores read {element}, which they may not see yet",
     "They take another path to shared memory than threads do: let each writer call "
     "fence.proxy.async after its stores and before the barrier (chapter 6).",
     "{other} writes it here, with no fence.proxy.async after that",
@@ -50,7 +50,7 @@
            "cp.async.bulk.wait_group.read 0 before it returns (chapter 6).",
     .detail = "{callers}"},
 [USES_PENDING_SUMS] = {
-    "{who} uses sums that a wgmma may still be computing",
+    "{who} uses accumulators that a wgmma may still be computing",
     "Call wgmma.commit_group and wgmma.wait_group first; wait_group N leaves the last N groups "
     "running (chapter 6).",
     .note = "the last wgmma starts here",
@@ -58,7 +58,7 @@
 [NO_PRODUCT_FENCE] = {
     "{who} starts a wgmma with no wgmma.fence since its registers were set",
     .fix = "Call wgmma.fence before the first wgmma, and again whenever other instructions have "
-           "written the sums or A (chapter 6).",
+           "written the accumulators or A (chapter 6).",
     .detail = "{callers}"},
 [MBARRIER_UNMADE] = {
     "{who} uses an mbarrier that has not been initialized",
@@ -101,7 +101,7 @@
     .detail = "{callers}"},
 [PRODUCT_REFUSED] = {
     "{who} {reason}",
-    .fix = "Four whole warps, from a multiple of four, make a wgmma, on factors in their block's "
+    .fix = "Four whole warps, from a multiple of four, make a wgmma, on operands in their block's "
            "shared memory (chapter 6).",
     .detail = "{callers}"},
 [FACTOR_OUTSIDE] = {
@@ -111,7 +111,7 @@
     .detail = "{callers}"},
 [BULK_REFUSED] = {
     "{who} {reason}",
-    .fix = "The copy engine takes multiples of 16 bytes, a box at a multiple of 128, and a map that "
+    .fix = "TMA takes multiples of 16 bytes, a box at a multiple of 128, and a map that "
            "is a const __grid_constant__ parameter (chapter 6).",
     .detail = "{callers}"},
 [CLUSTER_REFUSED] = {
