@@ -31,6 +31,11 @@ void fill_randomly(Tensor tensor, void *source);
 void reference_pass(const Model *model, int token, int position, const float *cache, float *row,
                     float *logits);
 
+// judge.c: sets the expected values and tolerances of the last three, from what a step has left
+// there.
+void expect_generation(Shape shape, float *weights, const Buffer *prompt, Buffer *cache,
+                       Buffer *logits, Buffer *tokens);
+
 // pretrained.c: the model that MODEL names, and the text that goes in and comes out.
 typedef struct Pretrained {
     Shape shape;

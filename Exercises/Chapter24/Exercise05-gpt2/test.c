@@ -1,4 +1,4 @@
-// The driver of gpt2: the problem, how a step is judged, and the steps.
+// The driver of gpt2: the problem and the steps.
 #include "base/arguments.h"
 #include "base/json.h"
 #include "driver.h"
@@ -129,29 +129,12 @@ static void prepare(Job *job) {
                       argument("WITH") ? ", with your " : "", argument_or("WITH", ""));
 }
 
-static size_t index_of_largest(const float *values, size_t count) {
-    size_t index = 0;
-    for (size_t i = 0; i < count; i++) index = values[i] > values[index] ? i : index;
-    return index;
-}
-
-// Each layer adds the error of sums of 4 x width terms, relative to the largest value about.
-static double allowed_error(const float *values, size_t count) {
-    double largest = 0;
-    for (size_t i = 0; i < count; i++) largest = fmax(largest, fabsf(values[i]));
-    return (shape.layers + 1) * (32 + sqrt(4.0 * shape.heads * shape.head_size)) * ROUNDOFF *
-           largest;
-}
-
 static uint64_t fingerprint(uint64_t print, const Buffer *output) {
     for (size_t i = 0; i < output->count; i++)
         print = random_bits(&(Random){print}) + output->got.u32[i];
     return print;
 }
 
-// Where two logits tie, either token is right, and all that follows depends on which. So a position
-// is judged by what follows from the step's own earlier tokens, keys and values. If all positions
-// pass, all are right by induction; and each can be checked without computing those before it.
 static void reference(Job *job) {
     if (job->step)
         memcpy(chosen_by[job->step - all_steps()], tokens->got.i32, tokens->count * sizeof(int));
@@ -160,27 +143,7 @@ static void reference(Job *job) {
     uint64_t print = fingerprint(fingerprint(0, tokens), cache);
     if (job->step && print == last_print) return;
     last_print = print;
-
-    Model model = model_at(shape, weights->host.f32, NULL, NULL);
-    int first = (int)prompt->count - 1; // The first position that chooses.
-    for (size_t i = 0; i < tokens->count; i++) {
-        int own = tokens->got.i32[i];
-        tokens->expected.i32[i] = own >= 0 && own < shape.vocabulary ? own : 0;
-    }
-    for (size_t row = 0; row < cache->rows; row = next_row(cache, row)) {
-        int position = (int)row;
-        int token = position <= first ? prompt->host.i32[position]
-                                      : tokens->expected.i32[position - first - 1];
-        float *scores = position >= first ? logits->expected.f32 : NULL;
-        reference_pass(&model, token, position, cache->got.f32,
-                       cache->expected.f32 + row * cache->columns, scores);
-        if (!scores) continue;
-        logits->tolerance.absolute = allowed_error(scores, logits->count);
-        int *next = &tokens->expected.i32[position - first];
-        size_t best = index_of_largest(scores, logits->count);
-        if (scores[*next] < scores[best] - 2 * logits->tolerance.absolute) *next = (int)best;
-    }
-    cache->tolerance.absolute = allowed_error(cache->expected.f32, cache->count);
+    expect_generation(shape, weights->host.f32, prompt, cache, logits, tokens);
 }
 
 static bool shows_text;

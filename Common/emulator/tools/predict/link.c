@@ -59,15 +59,17 @@ void add_prefetch(const void *start, size_t bytes, bool to_device, cudaStream_t 
              move_pages(allocation_at(start), (double)bytes, to_device, share), HOST_LINK);
 }
 
-void add_host_read(const void *start, size_t bytes) {
-    double ms = move_pages(allocation_at(start), (double)bytes, false, HOST_FAULT_SHARE);
+static void add_host_faults(Allocation *allocation, size_t bytes) {
+    double ms = move_pages(allocation, (double)bytes, false, HOST_FAULT_SHARE);
     if (ms > 0) add_work(NULL, DOWNLOADS, ms, PAGE_FAULTS);
+}
+
+void add_host_read(const void *start, size_t bytes) {
+    add_host_faults(allocation_at(start), bytes);
 }
 
 void add_last_read(Allocation *allocation, const Warp *warp, unsigned lane) {
     (void)lane;
-    if (warp || allocation->observed != &written_on_device) return;
-    add_work(NULL, DOWNLOADS,
-             move_pages(allocation, (double)allocation->bytes, false, HOST_FAULT_SHARE),
-             PAGE_FAULTS);
+    if (!warp && allocation->observed == &written_on_device)
+        add_host_faults(allocation, allocation->bytes);
 }
