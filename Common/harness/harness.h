@@ -165,6 +165,10 @@ typedef struct Exercise {
     bool reference_follows;
     void (*launch)(const Job *job, AnyLauncher launcher);
 
+    // Optional. After a step's first launch: a mistake in how it went about the job, or an empty
+    // text. This fails a step whose outputs are right, and explains those that are not.
+    Text (*review)(const Job *job, bool is_right);
+
     // Optional. Reads INPUT, and sets the job's size from it, before `prepare`.
     void (*load)(Job *job, const char *path);
     // Optional, as a pair. The first refuses an OUTPUT that could not be written, before any work;

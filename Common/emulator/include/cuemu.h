@@ -20,6 +20,28 @@ extern size_t cuemu_bytes_prefetched;
 // How often a launch, copy or fill has run in another stream than the one before it.
 extern size_t cuemu_stream_changes;
 
+// The calls that every program is made of.
+typedef enum CuemuCall {
+    CUEMU_MALLOC,
+    CUEMU_MEMCPY,
+    CUEMU_LAUNCH,
+    CUEMU_EVENT_CREATE,
+    CUEMU_EVENT_RECORD,
+    CUEMU_EVENT_SYNCHRONIZE,
+    CUEMU_DEVICE_SYNCHRONIZE,
+    CUEMU_EVENT_ELAPSED_TIME,
+    CUEMU_EVENT_DESTROY,
+    CUEMU_FREE,
+    CUEMU_CALLS
+} CuemuCall;
+
+// If set, it is asked before each of them. Unless it gives 0, the call does nothing but fail with
+// cudaErrorUnknown.
+extern int (*cuemu_call_fails)(CuemuCall call);
+
+// What cudaEventElapsedTime gave last.
+extern float cuemu_elapsed_ms;
+
 // Gives an allocation the name and origin that reports show for it. The texts are not copied.
 void cuemu_label(const void *pointer, const char *name, const char *file, int line);
 

@@ -30,6 +30,7 @@ static cudaError_t allocate_outside_streams(void **pointer, MemoryKind kind, siz
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes) {
+    MAY_FAIL(CUEMU_MALLOC);
     return allocate_outside_streams(pointer, DEVICE_MEMORY, bytes, 0);
 }
 
@@ -122,6 +123,7 @@ static cudaError_t wait_and_release(void *pointer, bool pinned) {
 }
 
 cudaError_t cudaFree(void *pointer) {
+    MAY_FAIL(CUEMU_FREE);
     return wait_and_release(pointer, false);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/arrays.h"
 #include "base/gpus.h"
+#include "cuemu.h"
 #include "machine/machine.h"
 
 #include <cuda_runtime_api.h>
@@ -60,6 +61,10 @@ void leave_runtime(const cudaError_t *entered);
 #define DEVICE_CALL(device)                                                                        \
     API_CALL;                                                                                      \
     if (!is_device(device)) return outcome(cudaErrorInvalidDevice)
+
+// In one of those that a test may watch, and make fail.
+#define MAY_FAIL(call)                                                                             \
+    if (cuemu_call_fails && cuemu_call_fails(call)) return outcome(cudaErrorUnknown)
 
 // Returns `error`, and remembers it for cudaGetLastError unless it is cudaSuccess.
 cudaError_t outcome(cudaError_t error);

@@ -77,6 +77,7 @@ static bool is_captured(Copy copy, cudaError_t *error) {
 cudaError_t perform_copy(Copy copy) {
     if (is_empty(&copy)) return cudaSuccess;
     API_CALL;
+    if (!copy.fills) MAY_FAIL(CUEMU_MEMCPY);
     cudaError_t error = resolve_stream(&copy.stream) ? vet_copy(&copy, capture_of(copy.stream))
                                                      : cudaErrorInvalidResourceHandle;
     if (error == cudaSuccess && is_captured(copy, &error)) return error;

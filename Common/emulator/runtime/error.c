@@ -8,6 +8,7 @@
 
 RuntimeObserver runtime_observer;
 int cuemu_errors_found;
+int (*cuemu_call_fails)(CuemuCall call);
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local int depth;

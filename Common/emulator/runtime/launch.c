@@ -92,6 +92,7 @@ void pack_arguments(const Function *kernel, void *const *arguments, char *packed
 
 cudaError_t launch_with(const void *stand_in, void **arguments, Launch launch) {
     API_CALL;
+    MAY_FAIL(CUEMU_LAUNCH);
     if (!(launch.kernel = kernel_named_by(stand_in))) return no_kernel(stand_in);
     const Function *function = launch.kernel->function;
     if (!arguments && function->argument_count > 0) return valid_if(false);

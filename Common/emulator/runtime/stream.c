@@ -121,6 +121,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaDeviceSynchronize(void) {
     API_CALL;
+    MAY_FAIL(CUEMU_DEVICE_SYNCHRONIZE);
     cudaError_t error = vet_device_wait();
     return error == cudaSuccess ? wait_for_stream(ALL_STREAMS) : error;
 }
@@ -196,6 +197,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     API_CALL;
+    MAY_FAIL(CUEMU_EVENT_CREATE);
     if (!event || flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
         return valid_if(false);
     *event = new_array(1, sizeof **event);
@@ -211,6 +213,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     API_CALL;
+    MAY_FAIL(CUEMU_EVENT_DESTROY);
     if (!is_event(event)) return outcome(cudaErrorInvalidResourceHandle);
     event->tag = 0;
     return cudaSuccess;
@@ -218,6 +221,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
     STREAM_CALL(stream);
+    MAY_FAIL(CUEMU_EVENT_RECORD);
     if (!is_event(event) || event->device != device_of(stream))
         return outcome(cudaErrorInvalidResourceHandle);
     cudaError_t error = cudaSuccess;
@@ -235,6 +239,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     API_CALL;
+    MAY_FAIL(CUEMU_EVENT_SYNCHRONIZE);
     if (!is_event(event)) return outcome(cudaErrorInvalidResourceHandle);
     cudaError_t error = vet_event(event);
     if (error == cudaSuccess)
@@ -248,9 +253,12 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
     return cudaEventSynchronize(event);
 }
 
+float cuemu_elapsed_ms;
+
 // tools/timed.c makes cudaEventElapsedTime of it.
 cudaError_t cuemu_elapsed_time(float *ms, cudaEvent_t start, cudaEvent_t stop) {
     API_CALL;
+    MAY_FAIL(CUEMU_EVENT_ELAPSED_TIME);
     if (!ms) return outcome(cudaErrorInvalidValue);
     if (!is_event(start) || !is_event(stop) || start->device != stop->device)
         return outcome(cudaErrorInvalidResourceHandle);
@@ -261,6 +269,6 @@ cudaError_t cuemu_elapsed_time(float *ms, cudaEvent_t start, cudaEvent_t stop) {
     }
     OBSERVE(event_timed, stop);
     OBSERVE(time_given, stop);
-    *ms = (float)((double)(stop->nanoseconds - start->nanoseconds) * 1e-6);
+    *ms = cuemu_elapsed_ms = (float)((double)(stop->nanoseconds - start->nanoseconds) * 1e-6);
     return cudaSuccess;
 }

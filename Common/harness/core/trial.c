@@ -68,6 +68,16 @@ static bool result_is_right(Job *job, int poison, Text *reason) {
     return true;
 }
 
+static bool passes_first_launch(Job *job, Text *reason) {
+    bool is_right = result_is_right(job, FIRST_POISON, reason);
+    if (!exercise.review) return is_right;
+    Text mistake = exercise.review(job, is_right);
+    if (mistake.chars[0])
+        append(reason, "%s\n  %s", is_right ? "the answers are right, but that is not all" : "",
+               mistake.chars);
+    return is_right && !mistake.chars[0];
+}
+
 typedef struct Timed {
     Job *job;
     Text *reason;
@@ -118,7 +128,7 @@ static Result judge_step(Job *job, const Step *step, Thoroughness thoroughness) 
         result.reason = text("the checker reports an error, above");
         return result;
     }
-    if (!finished || !result_is_right(job, FIRST_POISON, &result.reason)) return result;
+    if (!finished || !passes_first_launch(job, &result.reason)) return result;
     bool was_long = IS_EMULATED && job->runs_once;
     if (was_long) {
         result.ms = first_ms;

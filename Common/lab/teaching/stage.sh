@@ -38,7 +38,8 @@ ar rcs "$built/practice.a"
     echo '-R .preinit_array* -R .rela.preinit_array*'
     nm -gP "$sealed" build/lib/libcuemu*.a 2>/dev/null |
         awk 'NF > 1 && $1 !~ /_mine$|^main$|^_GLOBAL_|^DW\./ { print "-L " $1 }' | sort -u
-    for name in sealed_fopen sealed_getenv cuemu_errors_found cuemu_bytes_to_host cuemu_bytes_to_device; do
+    for name in sealed_fopen sealed_getenv cuemu_errors_found cuemu_bytes_to_host cuemu_bytes_to_device \
+        cuemu_call_fails cuemu_elapsed_ms; do
         echo "--redefine-sym $name=not_for_submissions_$name"
     done
 } >disarm.txt

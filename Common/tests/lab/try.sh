@@ -59,7 +59,7 @@ verdict 'a right kernel may print once a thread'
 verdict "make try shows nvcc's warnings and the checker's, once"
 
 lab "$copy" progress
-succeeds_with '\[x\] vector-multiply' && succeeds_with 'Next: make try EX=grid-stride-fill'
+succeeds_with '\[x\] vector-multiply' && succeeds_with 'Next: make try EX=first-program'
 verdict 'a pass shows in make progress'
 
 cp "$first/mine.cu" "$scratch/solved.cu"

@@ -1,0 +1,1 @@
+include ../../../Common/exercise.mk
