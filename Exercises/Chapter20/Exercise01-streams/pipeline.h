@@ -1,4 +1,4 @@
-// What the driver lends a step: pinned copies of the buffers, device memory, streams and a graph.
+// What the test driver lends a step: pinned buffers, device memory, streams and a graph.
 #pragma once
 
 #include "harness/harness.h"

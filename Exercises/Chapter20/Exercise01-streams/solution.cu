@@ -1,4 +1,4 @@
-// Upload, kernel and download: in turn, overlapped across streams, and replayed as a graph.
+// Upload, kernel and download: in sequence, overlapped across streams, and replayed as a graph.
 #include "kepler.cuh"
 
 static void upload(const Pipeline *job, Chunk chunk, cudaStream_t stream) {

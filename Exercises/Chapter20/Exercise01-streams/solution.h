@@ -24,7 +24,7 @@ typedef struct Pipeline {
     float *mean, *eccentricity, *angle; // Room for n of each on the device.
     int stream_count;
     cudaStream_t streams[MAX_STREAMS];
-    cudaGraphExec_t graph;          // Null until a step makes one. The driver destroys it.
+    cudaGraphExec_t graph;          // Null until a step makes one. The test driver destroys it.
     cudaEvent_t (*events)[MOMENTS]; // By chunk; null unless the stages are being timed.
 } Pipeline;
 

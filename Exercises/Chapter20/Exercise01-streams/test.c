@@ -1,4 +1,4 @@
-// The driver of streams: the problem, its reference and its steps.
+// The test driver of streams: the problem, its reference and its steps.
 #include "formats/svg.h"
 #include "timeline.h"
 
@@ -61,7 +61,7 @@ static Launcher *launcher_of(int step) {
 
 static void survey(Job *job, Text *lines) {
     double ms[MOMENTS];
-    if (!launcher_of(PINNED)) return; // The learner's driver has none of the book's steps.
+    if (!launcher_of(PINNED)) return; // The learner's test driver has none of the book's steps.
     time_stages_alone(job, launcher_of(PINNED), ms);
     double slowest = fmax(ms[UPLOADED], fmax(ms[SOLVED], ms[DOWNLOADED]));
     job->facts[0] = (Fact){"upload_ms", ms[UPLOADED]};

@@ -1,4 +1,4 @@
-// The local socket between the driver and a rank.
+// The local socket between the test driver and a rank.
 #define _DEFAULT_SOURCE
 #ifndef _WIN32
 #include "team.h"

@@ -39,7 +39,7 @@ static const char *const SETTINGS[][2] = {
     {"UCX_ERROR_SIGNALS", ""},
 };
 
-// The twin of the mpicc that built this driver: "MPICC" on make's command line.
+// The twin of the mpicc that built this test driver: "MPICC" on make's command line.
 Text mpirun_name(void) {
     const char *mpicc = getenv("PMPP_TYPED_MPICC");
     const char *base = mpicc && strrchr(mpicc, '/') ? strrchr(mpicc, '/') : mpicc;
@@ -66,7 +66,7 @@ int start_mpirun(int ranks, const char *folder, int log) {
     if (child != 0) return child;
 
 #ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM); // Even a driver that is killed leaves no rank running.
+    prctl(PR_SET_PDEATHSIG, SIGTERM); // Even a test driver that is killed leaves no rank running.
 #endif
     int nothing = open("/dev/null", O_RDONLY);
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);

@@ -118,14 +118,15 @@ static void take_device(void) {
 
 int rank_main(void) {
     const char *folder = argument("FOLDER");
-    if (!folder) refuse("ranks are started by the driver: make run RANKS=4");
+    if (!folder) refuse("ranks are started by the test driver: make run RANKS=4");
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
     int log = open(text("%s/%d", folder, rank).chars, O_WRONLY | O_CREAT | O_APPEND, 0600);
     int link = connect_in(folder);
-    if (log < 0 || link < 0) refuse("rank %d cannot reach the driver through %s", rank, folder);
+    if (log < 0 || link < 0)
+        refuse("rank %d cannot reach the test driver through %s", rank, folder);
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     bool linked = send_all(link, (int[]){rank, ranks}, 2 * sizeof(int));

@@ -1,4 +1,4 @@
-// The driver's side: keeps the ranks, gives them work, and speaks for them.
+// The test driver's side: keeps the ranks, gives them work, and speaks for them.
 #define _DEFAULT_SOURCE
 #ifndef _WIN32
 #include "team.h"

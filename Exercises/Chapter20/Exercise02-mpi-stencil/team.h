@@ -1,6 +1,6 @@
-// How the driver has a step run by ranks. The driver is not a rank: it starts them with mpirun,
-// hands each its planes over a local socket, and judges what comes back. So it alone reads the
-// variables and prints, and it outlives a rank that fails. Halos travel by MPI only.
+// How the test driver has a step run by ranks. The test driver is not a rank: it starts them with
+// mpirun, hands each its planes over a local socket, and judges what comes back. So it alone reads
+// the variables and prints, and it outlives a rank that fails. Halos travel by MPI only.
 #pragma once
 
 #include "harness/harness.h"

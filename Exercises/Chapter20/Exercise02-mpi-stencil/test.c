@@ -1,4 +1,4 @@
-// The driver of mpi-stencil: the problem, its reference and its steps.
+// The test driver of mpi-stencil: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "team.h"
 #include "utils.cuh"

@@ -1,4 +1,4 @@
-// The driver of layer-norm: the problem and its steps.
+// The test driver of layer-norm: the problem and its steps.
 #include "harness/harness.h"
 #include "reference.h"
 

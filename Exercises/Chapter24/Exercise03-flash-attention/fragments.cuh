@@ -7,13 +7,13 @@
 //     row l / 4          numbers 0, 1         numbers 4, 5
 //     row l / 4 + 8      numbers 2, 3         numbers 6, 7
 //
-// Sums are 8 floats. A factor is 4 registers, with a pair of bfloat16 in each. A row of fragments
-// is one array, in which the numbering goes on. All 32 lanes load and multiply together.
+// Accumulators are 8 floats. An operand is 4 registers, with a pair of bfloat16 in each. A row of
+// fragments is one array, in which the numbering goes on. All 32 lanes load and multiply together.
 #pragma once
 
 #include "solution.h"
 
-// Older GPUs lack these instructions, so there they become comments. The driver skips the steps.
+// Older GPUs lack these instructions, so there they become comments. The steps are skipped.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 #define SM_80_ASM asm volatile
 #else
@@ -57,15 +57,15 @@ __device__ inline void load_squares(uint32_t *pairs, const bf16 *row) {
               : "memory");
 }
 
-// The first factor: the fragment whose corner is tile[top][left].
+// The first operand: the fragment whose first element is tile[top][left].
 template <int PITCH>
 __device__ inline void load_a(uint32_t *a, const bf16 (*tile)[PITCH], int top, int left) {
     unsigned lane = threadIdx.x % WARP;
     load_squares(a, &tile[top + lane % 16][left + lane / 16 * 8]);
 }
 
-// The second factor: that fragment's transpose, as Q K' needs. A lane's pairs run down the columns
-// of a second factor, and so along the rows of K.
+// The second operand: that fragment's transpose, as Q K' needs. A lane's pairs run down the columns
+// of a second operand, and so along the rows of K.
 template <int PITCH>
 __device__ inline void load_b_transposed(uint32_t *b, const bf16 (*tile)[PITCH], int top,
                                          int left) {
@@ -73,7 +73,7 @@ __device__ inline void load_b_transposed(uint32_t *b, const bf16 (*tile)[PITCH],
     load_squares(b, &tile[top + lane % 8 + lane / 16 * 8][left + lane / 8 % 2 * 8]);
 }
 
-// The second factor: that fragment itself, as for V. Here ldmatrix has to turn each square.
+// The second operand: that fragment itself, as for V. Here ldmatrix has to transpose each square.
 template <int PITCH>
 __device__ inline void load_b(uint32_t *b, const bf16 (*tile)[PITCH], int top, int left) {
     unsigned lane = threadIdx.x % WARP;
@@ -83,27 +83,28 @@ __device__ inline void load_b(uint32_t *b, const bf16 (*tile)[PITCH], int top, i
               : "memory");
 }
 
-// sums += a b. One instruction gives 8 of the 16 columns.
-__device__ inline void multiply_add(float *sums, const uint32_t *a, const uint32_t *b) {
+// accumulators += a b. One instruction gives 8 of the 16 columns.
+__device__ inline void multiply_add(float *accumulators, const uint32_t *a, const uint32_t *b) {
 #pragma unroll
-    for (int part = 0; part < 2; part++, sums += 4, b += 2) {
+    for (int part = 0; part < 2; part++, accumulators += 4, b += 2) {
         SM_80_ASM("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32"
                   " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-                  : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+                  : "+f"(accumulators[0]), "+f"(accumulators[1]), "+f"(accumulators[2]),
+                    "+f"(accumulators[3])
                   : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
     }
 }
 
 // Rounds a row of fragments to bfloat16, and writes the first `rows` of its 16 rows.
 template <int DIM>
-__device__ inline void store_rows(bf16 *out, const float (&sums)[DIM / 2], int rows) {
+__device__ inline void store_rows(bf16 *out, const float (&accumulators)[DIM / 2], int rows) {
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         if (row_of(half) >= rows) return;
         bf16 *first = &out[row_of(half) * DIM + column_of(0)];
 #pragma unroll
         for (int i = 2 * half; i < DIM / 2; i += 4) {
-            *(uint32_t *)&first[i / 4 * 8] = pack(sums[i], sums[i + 1]);
+            *(uint32_t *)&first[i / 4 * 8] = pack(accumulators[i], accumulators[i + 1]);
         }
     }
 }

@@ -1,4 +1,4 @@
-// The tuned step on Hopper. One thread, the feeder, has the copy engine bring tiles of Q, K and V.
+// The tuned step on Hopper. One thread, the feeder, has TMA bring tiles of Q, K and V.
 // Eight warps, the workers, have 16 queries each. They start products that run in the background,
 // and do their softmax meanwhile.
 #include "hopper.cuh"
@@ -10,8 +10,8 @@ constexpr int WORKERS = 8;                    // In two groups, since wgmma take
 constexpr int THREADS = (WORKERS + 4) * WARP; // The feeder has a whole group too.
 constexpr int BOX = 64; // Columns in one copy: 128 bytes, the most that can be swizzled.
 
-// The copy engine and wgmma both keep a row's runs of 16 bytes in an order that differs from row to
-// row. That avoids bank conflicts without padding.
+// TMA and wgmma both keep a row's runs of 16 bytes in an order that differs from row to row.
+// That avoids bank conflicts without padding.
 static __device__ int swizzled(int row, int column) {
     return column ^ (row % 8 * 8);
 }
@@ -70,10 +70,10 @@ struct Task {
 // A head's tasks are numbered from both ends: last, first, last but one, and so on. Under the mask
 // a block takes two neighbours at a time, a long task and a short one, so all have the same work.
 // Every other head goes backwards, so that with an odd number of tasks two middle ones meet.
-static __device__ bool find_task(const Attention &job, unsigned turn, Task *task) {
+static __device__ bool find_task(const Attention &job, unsigned iteration, Task *task) {
     unsigned tiles = (job.tokens + TILE - 1) / TILE;
-    unsigned number = job.causal ? (turn / 2 * gridDim.x + blockIdx.x) * 2 + turn % 2
-                                 : turn * gridDim.x + blockIdx.x;
+    unsigned number = job.causal ? (iteration / 2 * gridDim.x + blockIdx.x) * 2 + iteration % 2
+                                 : iteration * gridDim.x + blockIdx.x;
     unsigned head = number / tiles;
     unsigned place = head % 2 ? tiles - 1 - number % tiles : number % tiles;
     unsigned tile = place % 2 ? place / 2 : tiles - 1 - place / 2;
@@ -85,8 +85,8 @@ static __device__ bool find_task(const Attention &job, unsigned turn, Task *task
 template <int DIM>
 static __device__ void feed(Shared<DIM> *shared, const Maps *maps, const Attention &job) {
     Task task;
-    for (unsigned turn = 0, use = 0; find_task(job, turn, &task); turn++) {
-        shared->q.fill(turn, &maps->q, task.head, task.top);
+    for (unsigned iteration = 0, use = 0; find_task(job, iteration, &task); iteration++) {
+        shared->q.fill(iteration, &maps->q, task.head, task.top);
         for (int tile = task.key_tiles - 1; tile >= 0; tile--, use++) {
             shared->k.fill(use, &maps->k, task.head, tile * TILE);
             shared->v.fill(use, &maps->v, task.head, tile * TILE);
@@ -95,17 +95,17 @@ static __device__ void feed(Shared<DIM> *shared, const Maps *maps, const Attenti
 }
 
 template <int DIM>
-static __device__ void load_queries(uint32_t *q, Ring<DIM, 1> *ring, unsigned turn, int warp) {
+static __device__ void load_queries(uint32_t *q, Ring<DIM, 1> *ring, unsigned iteration, int warp) {
     unsigned lane = threadIdx.x % WARP;
     unsigned row = warp * SIDE + lane % 16;
-    ring->wait(turn);
+    ring->wait(iteration);
 #pragma unroll
     for (int d = 0; d < DIM; d += SIDE) {
         load_squares(&q[d / 4],
                      &ring->tiles[0][d / BOX][row][swizzled(row, d % BOX + lane / 16 * 8)]);
     }
     __syncwarp();
-    ring->release(turn);
+    ring->release(iteration);
 }
 
 // Starts scores = Q K'. The first of its products replaces the old scores, and the others add.
@@ -120,22 +120,22 @@ static __device__ void start_scores(float *scores, const uint32_t *q, const Ring
     commit_products();
 }
 
-// Starts sums += weights V.
+// Starts accumulators += weights V.
 template <int DIM>
-static __device__ void start_values(float *sums, const uint32_t *weights,
+static __device__ void start_values(float *accumulators, const uint32_t *weights,
                                     const Ring<DIM, STAGES> &v, unsigned use) {
     begin_products();
 #pragma unroll
     for (int key = 0; key < TILE; key += SIDE) {
         uint64_t values = describe(address(v.at(use, key, 0)), sizeof v.tiles[0][0]);
-        start_product<DIM, false>(sums, &weights[key / 4], values, true);
+        start_product<DIM, false>(accumulators, &weights[key / 4], values, true);
     }
     commit_products();
 }
 
-// A warp's rows leave through the copy engine, which drops those past the end.
+// A warp's rows leave through TMA, which drops those past the end.
 template <int DIM>
-static __device__ void store_through_boxes(bf16 (*boxes)[SIDE][BOX], const float *sums,
+static __device__ void store_through_boxes(bf16 (*boxes)[SIDE][BOX], const float *accumulators,
                                            const CUtensorMap *map, int head, int top) {
     bool leads = threadIdx.x % WARP == 0;
     if (leads) wait_for_stores<0>();
@@ -144,7 +144,8 @@ static __device__ void store_through_boxes(bf16 (*boxes)[SIDE][BOX], const float
     for (int i = 0; i < DIM / 2; i += 2) {
         int row = row_of(half_of(i));
         int column = swizzled(row, column_of(i % (BOX / 2)));
-        *(uint32_t *)&boxes[i / (BOX / 2)][row][column] = pack(sums[i], sums[i + 1]);
+        *(uint32_t *)&boxes[i / (BOX / 2)][row][column] =
+            pack(accumulators[i], accumulators[i + 1]);
     }
     fence_for_copies();
     __syncwarp();
@@ -161,11 +162,11 @@ static __device__ void work(Shared<DIM> *shared, const Maps *maps, const Attenti
     int warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
     float scores[TILE / 2] = {};
     Task task;
-    for (unsigned turn = 0, use = 0; find_task(job, turn, &task); turn++, use++) {
+    for (unsigned iteration = 0, use = 0; find_task(job, iteration, &task); iteration++, use++) {
         uint32_t q[DIM / 4], weights[TILE / 4];
-        float sums[DIM / 2] = {};
+        float accumulators[DIM / 2] = {};
         Softmax<DIM> softmax;
-        load_queries(q, &shared->q, turn, warp);
+        load_queries(q, &shared->q, iteration, warp);
 
         shared->k.wait(use);
         start_scores(scores, q, shared->k, use);
@@ -174,34 +175,34 @@ static __device__ void work(Shared<DIM> *shared, const Maps *maps, const Attenti
         shared->k.release(use);
         hide_keys(scores, job, task.top + warp * SIDE, (task.key_tiles - 1) * TILE);
         softmax.weigh(scores);
-        round_to_factors<TILE / 2>(weights, scores);
+        round_to_operands<TILE / 2>(weights, scores);
 
         for (int tile = 1; tile < task.key_tiles; tile++, use++) {
             shared->k.wait(use + 1);
             shared->v.wait(use);
             start_scores(scores, q, shared->k, use + 1);
-            start_values(sums, weights, shared->v, use);
+            start_values(accumulators, weights, shared->v, use);
 
-            wait_for_products<1>(); // The scores are done, and the sums not yet.
+            wait_for_products<1>(); // The scores are done, and the accumulators not yet.
             pin(scores);
             shared->k.release(use + 1);
             softmax.weigh(scores);
 
             wait_for_products<0>();
-            pin(sums);
+            pin(accumulators);
             shared->v.release(use);
-            round_to_factors<TILE / 2>(weights, scores);
-            softmax.rescale(sums);
-            pin(sums);
+            round_to_operands<TILE / 2>(weights, scores);
+            softmax.rescale(accumulators);
+            pin(accumulators);
         }
 
         shared->v.wait(use);
-        start_values(sums, weights, shared->v, use);
+        start_values(accumulators, weights, shared->v, use);
         wait_for_products<0>();
-        pin(sums);
+        pin(accumulators);
         shared->v.release(use);
-        softmax.normalize(sums);
-        store_through_boxes<DIM>(shared->out[warp], sums, &maps->out, task.head,
+        softmax.normalize(accumulators);
+        store_through_boxes<DIM>(shared->out[warp], accumulators, &maps->out, task.head,
                                  task.top + warp * SIDE);
     }
     wait_for_stores<0>();

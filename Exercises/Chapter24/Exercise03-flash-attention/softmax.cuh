@@ -61,13 +61,13 @@ struct Softmax {
         }
     }
 
-    __device__ void rescale(float (&sums)[DIM / 2]) const {
+    __device__ void rescale(float (&accumulators)[DIM / 2]) const {
 #pragma unroll
-        for (int i = 0; i < DIM / 2; i++) sums[i] *= shrink[half_of(i)];
+        for (int i = 0; i < DIM / 2; i++) accumulators[i] *= shrink[half_of(i)];
     }
 
-    // After the last tile: divides the sums by the weights of all four lanes.
-    __device__ void normalize(float (&sums)[DIM / 2]) {
+    // After the last tile: divides the accumulators by the weights of all four lanes.
+    __device__ void normalize(float (&accumulators)[DIM / 2]) {
 #pragma unroll
         for (int half = 0; half < 2; half++) {
             total[half] += __shfl_xor_sync(ALL_LANES, total[half], 1);
@@ -75,13 +75,13 @@ struct Softmax {
         }
         float share[2] = {__fdividef(1.0f, total[0]), __fdividef(1.0f, total[1])};
 #pragma unroll
-        for (int i = 0; i < DIM / 2; i++) sums[i] *= share[half_of(i)];
+        for (int i = 0; i < DIM / 2; i++) accumulators[i] *= share[half_of(i)];
     }
 };
 
-// Sums and first factors have the same layout, so no number changes its lane.
+// Accumulators and first operands have the same layout, so no number changes its lane.
 template <int COUNT>
-__device__ inline void round_to_factors(uint32_t *factors, const float *sums) {
+__device__ inline void round_to_operands(uint32_t *operands, const float *accumulators) {
 #pragma unroll
-    for (int i = 0; i < COUNT; i += 2) factors[i / 2] = pack(sums[i], sums[i + 1]);
+    for (int i = 0; i < COUNT; i += 2) operands[i / 2] = pack(accumulators[i], accumulators[i + 1]);
 }

@@ -1,5 +1,5 @@
 // Attention on tensor cores. A block has 64 queries, 16 for each warp, and takes them through the
-// keys 64 at a time. Scores, weights and sums never leave the warp's registers.
+// keys 64 at a time. Scores, weights and accumulators never leave the warp's registers.
 #include "fragments.cuh"
 #include "utils.cuh"
 
@@ -13,7 +13,7 @@ template <int DIM>
 struct Running {
     float largest[2] = {-INFINITY, -INFINITY};
     float total[2] = {}; // Of this lane's weights alone.
-    float sums[DIM / 2] = {};
+    float accumulators[DIM / 2] = {};
 };
 
 // scores = Q K', for 16 queries and a tile of keys.
@@ -59,12 +59,14 @@ static __device__ void weigh(float *scores, Running<DIM> *running, const Attenti
         running->total[half_of(i)] += scores[i];
     }
 #pragma unroll
-    for (int i = 0; i < DIM / 2; i++) running->sums[i] *= shrink[half_of(i)];
+    for (int i = 0; i < DIM / 2; i++) running->accumulators[i] *= shrink[half_of(i)];
 }
 
-// sums += weights V. The first product's sums are laid out as the second wants its first factor.
+// accumulators += weights V. The first product's accumulators are laid out as the second wants its
+// first operand.
 template <int DIM, int PITCH>
-static __device__ void add_values(float *sums, const float *weights, const bf16 (*v_tile)[PITCH]) {
+static __device__ void add_values(float *accumulators, const float *weights,
+                                  const bf16 (*v_tile)[PITCH]) {
 #pragma unroll
     for (int key = 0; key < TILE; key += SIDE) {
         const float *w = &weights[key / 2];
@@ -73,12 +75,12 @@ static __device__ void add_values(float *sums, const float *weights, const bf16 
         for (int d = 0; d < DIM; d += SIDE) {
             uint32_t v[4];
             load_b(v, v_tile, key, d);
-            multiply_add(&sums[d / 2], a, v);
+            multiply_add(&accumulators[d / 2], a, v);
         }
     }
 }
 
-// Divides the sums by the weights of all four lanes.
+// Divides the accumulators by the weights of all four lanes.
 template <int DIM>
 static __device__ void normalize(Running<DIM> *running) {
     float share[2];
@@ -90,7 +92,7 @@ static __device__ void normalize(Running<DIM> *running) {
         share[half] = 1.0f / total;
     }
 #pragma unroll
-    for (int i = 0; i < DIM / 2; i++) running->sums[i] *= share[half_of(i)];
+    for (int i = 0; i < DIM / 2; i++) running->accumulators[i] *= share[half_of(i)];
 }
 
 // Load a tile of keys and of values, wait, use them, wait. PADDING is the unused elements after
@@ -120,12 +122,12 @@ __global__ void __launch_bounds__(THREADS, 3) tiled(Attention job) {
         float scores[TILE / 2] = {};
         find_scores<DIM>(scores, q, k_tile);
         weigh(scores, &running, job, top + warp_top, start);
-        add_values<DIM>(running.sums, scores, v_tile);
+        add_values<DIM>(running.accumulators, scores, v_tile);
     }
     normalize(&running);
     int first = top + warp_top;
     if (first >= job.tokens) return;
-    store_rows<DIM>(&job.out[(head_start + first) * DIM], running.sums, job.tokens - first);
+    store_rows<DIM>(&job.out[(head_start + first) * DIM], running.accumulators, job.tokens - first);
 }
 
 static void launch(Attention job, void (*for_64)(Attention), void (*for_128)(Attention)) {
@@ -176,12 +178,12 @@ __global__ void __launch_bounds__(THREADS, 3) copying_ahead(Attention job) {
             start_copy<TILE, DIM, THREADS>(k_tile, &job.k[(head_start + next) * DIM], keys - next);
         }
         weigh(scores, &running, job, top + warp_top, start);
-        add_values<DIM>(running.sums, scores, v_tile);
+        add_values<DIM>(running.accumulators, scores, v_tile);
     }
     normalize(&running);
     int first = top + warp_top;
     if (first >= job.tokens) return;
-    store_rows<DIM>(&job.out[(head_start + first) * DIM], running.sums, job.tokens - first);
+    store_rows<DIM>(&job.out[(head_start + first) * DIM], running.accumulators, job.tokens - first);
 }
 
 void flash_cp_async(Attention job) {

@@ -18,17 +18,17 @@ template <int DIM>
 __global__ void __launch_bounds__(THREADS) tiled(Attention job) {
     int head_start = blockIdx.y * job.tokens;
     int first = blockIdx.x * TILE + threadIdx.x / WARP * SIDE; // The warp's first query.
-    float sums[DIM / 2] = {};
+    float accumulators[DIM / 2] = {};
 
     // TODO: bring the warp's queries through shared memory into DIM / 16 fragments.
     // TODO: for each tile of 64 keys and values, in shared memory:
     //   1. multiply the queries by the keys, which gives 4 fragments of scores;
-    //   2. scale and mask them, turn them into weights, and shrink the earlier sums to match;
-    //   3. round the weights to bfloat16, and add their product with the values to the sums.
-    // TODO: divide each row of the sums by the total of its weights.
+    //   2. scale and mask them, turn them into weights, and shrink the accumulators to match;
+    //   3. round the weights to bfloat16, and add weights times values to the accumulators.
+    // TODO: divide each row of the accumulators by the total of its weights.
 
     if (first >= job.tokens) return;
-    store_rows<DIM>(&job.out[(head_start + first) * DIM], sums, job.tokens - first);
+    store_rows<DIM>(&job.out[(head_start + first) * DIM], accumulators, job.tokens - first);
 }
 
 void flash_mine(Attention job) {

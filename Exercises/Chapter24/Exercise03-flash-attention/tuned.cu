@@ -11,7 +11,7 @@ constexpr int BAND = 8;
 constexpr int THREADS = WARPS * WARP;
 constexpr int QUERIES = WARPS * STRIPS * SIDE;
 
-// The keys of a tile. The sums of 128 columns leave too few registers for the scores of 64.
+// The keys of a tile. The accumulators of 128 columns leave too few registers for the scores of 64.
 template <int DIM>
 constexpr int KEYS = DIM == 128 ? 48 : 64;
 
@@ -42,20 +42,20 @@ static __device__ void find_scores(float (&scores)[STRIPS][KEYS<DIM> / 2], const
 }
 
 template <int DIM>
-static __device__ void add_values(float (&sums)[STRIPS][DIM / 2],
+static __device__ void add_values(float (&accumulators)[STRIPS][DIM / 2],
                                   const float (&weights)[STRIPS][KEYS<DIM> / 2],
                                   const Tiles<DIM> *tiles) {
 #pragma unroll
     for (int key = 0; key < KEYS<DIM>; key += SIDE) {
         uint32_t a[STRIPS][4];
 #pragma unroll
-        for (int s = 0; s < STRIPS; s++) round_to_factors<8>(a[s], &weights[s][key / 2]);
+        for (int s = 0; s < STRIPS; s++) round_to_operands<8>(a[s], &weights[s][key / 2]);
 #pragma unroll
         for (int d = 0; d < DIM; d += SIDE) {
             uint32_t v[4];
             load_b(v, tiles->v, key, d);
 #pragma unroll
-            for (int s = 0; s < STRIPS; s++) multiply_add(&sums[s][d / 2], a[s], v);
+            for (int s = 0; s < STRIPS; s++) multiply_add(&accumulators[s][d / 2], a[s], v);
         }
     }
 }
@@ -87,7 +87,7 @@ __global__ void __launch_bounds__(THREADS, 2) two_strips(Attention job) {
     start_copy<KEYS<DIM>, DIM, THREADS>(tiles->k, &job.k[head_start * DIM], keys);
 
     Softmax<DIM> softmax[STRIPS];
-    float sums[STRIPS][DIM / 2] = {};
+    float accumulators[STRIPS][DIM / 2] = {};
     for (int start = 0; start < keys; start += KEYS<DIM>) {
         finish_copies();
         start_copy<KEYS<DIM>, DIM, THREADS>(tiles->v, &job.v[(head_start + start) * DIM],
@@ -109,16 +109,16 @@ __global__ void __launch_bounds__(THREADS, 2) two_strips(Attention job) {
 #pragma unroll
         for (int s = 0; s < STRIPS; s++) {
             softmax[s].weigh(scores[s]);
-            softmax[s].rescale(sums[s]);
+            softmax[s].rescale(accumulators[s]);
         }
-        add_values(sums, scores, tiles);
+        add_values(accumulators, scores, tiles);
     }
 #pragma unroll
     for (int s = 0; s < STRIPS; s++) {
         int first = top + warp_top + s * SIDE;
         if (first >= job.tokens) return;
-        softmax[s].normalize(sums[s]);
-        store_rows<DIM>(&job.out[(head_start + first) * DIM], sums[s], job.tokens - first);
+        softmax[s].normalize(accumulators[s]);
+        store_rows<DIM>(&job.out[(head_start + first) * DIM], accumulators[s], job.tokens - first);
     }
 }
 

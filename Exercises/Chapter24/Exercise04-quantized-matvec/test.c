@@ -1,4 +1,4 @@
-// The driver of quantized-matvec: the problem, its reference and its steps.
+// The test driver of quantized-matvec: the problem, its reference and its steps.
 #include "problems/matrix_product.h"
 #include "solution.h"
 

@@ -33,7 +33,7 @@ static __device__ void load_piece(float (&x)[PIECE], const Half *from) {
 __global__ void __launch_bounds__(THREADS, BLOCKS) rows_together(Matvec job) {
     int first_row = blockIdx.x * ROWS;
     int pieces = job.groups * (GROUP / PIECE);
-    float sums[ROWS] = {};
+    float accumulators[ROWS] = {};
 
     for (int piece = threadIdx.x; piece < pieces; piece += blockDim.x) {
         uint4 weights[ROWS];
@@ -53,14 +53,14 @@ __global__ void __launch_bounds__(THREADS, BLOCKS) rows_together(Matvec job) {
             float part = 0.0f;
 #pragma unroll
             for (int i = 0; i < PIECE; i++) part += level_of(words[i / 8], i % 8) * x[i];
-            sums[r] += part * __half2float(scales[r]);
+            accumulators[r] += part * __half2float(scales[r]);
         }
     }
 
     __shared__ float of_warps[THREADS / 32][ROWS];
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
-        float sum = warp_sum(sums[r]);
+        float sum = warp_sum(accumulators[r]);
         if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32][r] = sum;
     }
     __syncthreads();

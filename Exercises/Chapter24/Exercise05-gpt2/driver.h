@@ -1,4 +1,4 @@
-// What the files of gpt2's driver share.
+// What the files of gpt2's test driver share.
 #pragma once
 
 #include "harness/harness.h"

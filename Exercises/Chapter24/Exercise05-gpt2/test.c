@@ -1,4 +1,4 @@
-// The driver of gpt2: the problem and the steps.
+// The test driver of gpt2: the problem and the steps.
 #include "base/arguments.h"
 #include "base/json.h"
 #include "driver.h"

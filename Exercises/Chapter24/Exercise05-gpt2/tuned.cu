@@ -26,7 +26,7 @@ static __device__ float add_parts(float sum, float4 a) {
 // A lane's part of one output. With w' = w * gain, the product with a normalized x is
 //   (w' . x - mean * sum(w')) / deviation + w . bias
 // so all that needs x can be summed in one go, before the mean is known.
-struct Sums {
+struct Accumulators {
     float dot, weights, offset;
 };
 
@@ -34,15 +34,15 @@ struct Sums {
 // the first to leave the L2 cache, which then keeps the keys and values.
 template <bool NORMALIZES, int ROWS>
 static __device__ void load_weights(Normalizer norm, const float4 *const (&rows)[ROWS], int i,
-                                    float4 (&weights)[ROWS], Sums (&sums)[ROWS]) {
+                                    float4 (&weights)[ROWS], Accumulators (&accumulators)[ROWS]) {
     for (int r = 0; r < ROWS; r++) weights[r] = __ldcs(rows[r] + i);
     if (!NORMALIZES) return;
     float4 gain = in_fours(norm.gain)[i];
     float4 bias = in_fours(norm.bias)[i];
     for (int r = 0; r < ROWS; r++) {
         float4 w = weights[r];
-        sums[r].offset = add_dot(sums[r].offset, w, bias);
-        sums[r].weights = add_dot(sums[r].weights, w, gain);
+        accumulators[r].offset = add_dot(accumulators[r].offset, w, bias);
+        accumulators[r].weights = add_dot(accumulators[r].weights, w, gain);
         weights[r] = {w.x * gain.x, w.y * gain.y, w.z * gain.z, w.w * gain.w};
     }
 }
@@ -65,12 +65,12 @@ static __global__ void __launch_bounds__(THREADS)
     float *place = finishes ? place_of(target, first + lane) : nullptr;
     float bias = finishes && linear.bias ? linear.bias[first + lane] : 0.0f;
     float4 held[HELD][ROWS];
-    Sums sums[ROWS] = {};
+    Accumulators accumulators[ROWS] = {};
     int done = fours >= HELD * WARP ? HELD * WARP : 0;
     if (done) {
 #pragma unroll
         for (int k = 0; k < HELD; k++)
-            load_weights<NORMALIZES>(norm, rows, k * WARP + lane, held[k], sums);
+            load_weights<NORMALIZES>(norm, rows, k * WARP + lane, held[k], accumulators);
     }
 
     wait_for_earlier_kernels();
@@ -79,7 +79,8 @@ static __global__ void __launch_bounds__(THREADS)
     float squares = 0.0f;
     auto take_input = [&](int i, const float4(&weights)[ROWS]) {
         float4 x = in_fours(in)[i];
-        for (int r = 0; r < ROWS; r++) sums[r].dot = add_dot(sums[r].dot, weights[r], x);
+        for (int r = 0; r < ROWS; r++)
+            accumulators[r].dot = add_dot(accumulators[r].dot, weights[r], x);
         total = add_parts(total, x);
         squares = add_dot(squares, x, x);
     };
@@ -89,7 +90,7 @@ static __global__ void __launch_bounds__(THREADS)
     }
     for (int i = done + lane; i < fours; i += WARP) {
         float4 weights[ROWS];
-        load_weights<NORMALIZES>(norm, rows, i, weights, sums);
+        load_weights<NORMALIZES>(norm, rows, i, weights, accumulators);
         take_input(i, weights);
     }
 
@@ -100,7 +101,7 @@ static __global__ void __launch_bounds__(THREADS)
     float scale = rsqrtf(variance + norm.epsilon);
     float result = 0.0f;
     for (int r = 0; r < ROWS; r++) {
-        Sums own = sums[r];
+        Accumulators own = accumulators[r];
         float sum =
             warp_sum(NORMALIZES ? (own.dot - mean * own.weights) * scale + own.offset : own.dot);
         if (lane == r) result = sum + bias;
@@ -166,17 +167,17 @@ static __global__ void __launch_bounds__(HEAD_THREADS)
         }
     }
 
-    // The roles turn: a warp now has one part, and its lanes are the groups.
-    __shared__ float4 sums[PARTS][GROUPS + 1];
+    // The roles change: a warp now has one part, and its lanes are the groups.
+    __shared__ float4 partial_sums[PARTS][GROUPS + 1];
     __shared__ float2 statistics[GROUPS];
-    sums[part][group] = sum;
+    partial_sums[part][group] = sum;
     if (part == 0) statistics[group] = {largest, total};
     __syncthreads();
     part = threadIdx.x / GROUPS;
     group = threadIdx.x % GROUPS;
     float2 own = statistics[group];
     float shrink = __expf(own.x - warp_max(own.x));
-    sum = sums[part][group];
+    sum = partial_sums[part][group];
     total = warp_sum(own.y * shrink);
     sum = {warp_sum(sum.x * shrink), warp_sum(sum.y * shrink), warp_sum(sum.z * shrink),
            warp_sum(sum.w * shrink)};
