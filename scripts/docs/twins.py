@@ -12,8 +12,10 @@ NEEDS_A_TWIN = re.compile(r"README\.md|Blogs/[^/]*\.md|Exercises/Chapter\d+/READ
 
 
 def version_of(english: Page) -> str:
-    """Rewrapping changes nothing. Of the README, only the first screen is translated."""
-    text = english.text.partition("\n## ")[0] if english.name == "README.md" else english.text
+    """Rewrapping changes nothing. The README is translated as far as its limits."""
+    text = english.text
+    if english.name == "README.md":
+        text = text.partition("\n## How fast")[0]
     return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:10]
 
 
