@@ -16,7 +16,7 @@ void multiply_per_element(const float *a, const float *b, float *product, size_t
 }
 
 // A kernel cannot reach the host's arrays, so a whole CUDA program has five parts.
-// In every other step of the lab, the harness does parts 1, 2, 4 and 5.
+// In most steps of the lab, the test driver does parts 1, 2, 4 and 5.
 void multiply_host_flow(const float *a, const float *b, float *product, size_t n, int block) {
     size_t bytes = n * sizeof(float);
 

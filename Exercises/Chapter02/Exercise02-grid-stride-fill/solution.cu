@@ -18,7 +18,7 @@ void fill_per_element(float *out, size_t n, int block) {
 }
 
 // The whole grid moves along the array, so any grid is right for any n, and its size can suit the
-// device. In each round, neighbouring threads still write neighbouring floats.
+// device. In each iteration, neighbouring threads still write neighbouring floats.
 __global__ void grid_stride(float *out, size_t n) {
     size_t stride = (size_t)gridDim.x * blockDim.x;
     for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
@@ -26,8 +26,13 @@ __global__ void grid_stride(float *out, size_t n) {
     }
 }
 
+// Four times what the device runs at once: a block that ends early is then replaced by another.
+static int blocks_for_device(int block) {
+    return 4 * resident_blocks(block);
+}
+
 void fill_grid_stride(float *out, size_t n, int block) {
-    grid_stride<<<resident_blocks(block), block>>>(out, n);
+    grid_stride<<<blocks_for_device(block), block>>>(out, n);
     CHECK_LAST_CUDA_ERROR();
 }
 
@@ -42,19 +47,19 @@ __global__ void for_each_index(size_t n, Body body) {
 // [=] copies `out` into the kernel's arguments. A reference would point into the host's stack.
 void fill_lambda(float *out, size_t n, int block) {
     auto body = [=] __device__(size_t i) { out[i] = sinf((float)i); };
-    for_each_index<<<resident_blocks(block), block>>>(n, body);
+    for_each_index<<<blocks_for_device(block), block>>>(n, body);
     CHECK_LAST_CUDA_ERROR();
 }
 
 // __sinf is a multiplication by 1 / 2pi and one hardware instruction. The product is rounded to a
-// float, so the larger the angle, the fewer bits are left to say where in the turn it lies.
+// float, so the larger the angle, the fewer bits are left to say where in the period it lies.
 void fill_fast_sine(float *out, size_t n, int block) {
     auto body = [=] __device__(size_t i) { out[i] = __sinf((float)i); };
-    for_each_index<<<resident_blocks(block), block>>>(n, body);
+    for_each_index<<<blocks_for_device(block), block>>>(n, body);
     CHECK_LAST_CUDA_ERROR();
 }
 
-// One pointer serves both sides, and the driver moves each page to the side that touches it.
+// Unified Memory: one pointer serves both sides, and each page moves to the side that touches it.
 void fill_managed(float *out, size_t n, int block) {
     if (n == 0) return; // A managed allocation of no bytes is an error.
     float *managed = NULL;

@@ -1,4 +1,4 @@
-// The driver of grid-stride-fill: the problem, its reference and its steps.
+// The test driver of grid-stride-fill: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -9,15 +9,16 @@ typedef void Launcher(float *out, size_t n, int block);
 static Buffer *out;
 
 // NVIDIA bounds the error of __sinf by 2^-21.41 up to pi. Beyond, it grows with the angle: since
-// Volta the code multiplies it by 1 / 2pi, rounding toward zero, and takes the sine of those turns.
+// Volta the code multiplies it by 1 / 2pi, rounding toward zero, and takes the sine of those
+// periods.
 static double fast_sine_tolerance(const Job *job, size_t i) {
     if (job->step->launcher != LAUNCHER(fill_fast_sine)) return 0.0;
     if (i <= 3) return exp2(-21.41);
     static int architecture;
     if (!architecture) architecture = compiled_architecture();
     if (architecture < 70) return exp2(-20) + (double)i * 4 * ROUNDOFF;
-    double turns = (double)(float)i * 0.15915494f;
-    float cut = (float)turns > turns ? nextafterf((float)turns, 0.0f) : (float)turns;
+    double periods = (double)(float)i * 0.15915494f;
+    float cut = (float)periods > periods ? nextafterf((float)periods, 0.0f) : (float)periods;
     double sine = sin(2 * acos(-1.0) * (cut - floorf(cut)));
     // The tolerance is about the true sine, so a value near this one is let through by itself.
     return fabs(out->got.f32[i] - sine) <= exp2(-19) ? 2.0 + exp2(-19) : 0.0;
@@ -90,7 +91,9 @@ const Exercise exercise = {
             {.name = "managed",
              .launcher = LAUNCHER(fill_managed),
              .on_host = true,
-             .note = "its time includes allocating, moving the pages to the host and freeing"},
+             .note = "its time includes allocating, moving the pages to the host and freeing",
+             .slower =
+                 "page faults take most of its time, first in the kernel and then on the host"},
         },
     .mine = {MINE(fill_mine, fill_grid_stride)},
     .budget = budget,

@@ -1,4 +1,4 @@
-// The driver of device-query. It has nothing to time, so it has a main of its own.
+// The test driver of device-query. It has nothing to time, so it has a main of its own.
 #include "base/arguments.h"
 #include "base/json.h"
 #include "harness/harness.h"

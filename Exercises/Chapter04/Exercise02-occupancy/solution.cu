@@ -26,7 +26,7 @@ __global__ void mirror(const float *in, float *out, size_t n, bool use_ballast) 
 
 typedef void Kernel(const float *in, float *out, size_t n, bool use_ballast);
 
-// For last_residence, which the driver calls after each step.
+// For last_residence, which the test driver calls after each step.
 static Kernel *last_kernel;
 static size_t last_shared_bytes;
 

@@ -1,4 +1,4 @@
-// The driver of occupancy: the problem, its reference, its steps, and each one's occupancy.
+// The test driver of occupancy: the problem, its reference, its steps, and each one's occupancy.
 #include "base/gpus.h"
 #include "harness/harness.h"
 #include "solution.h"
@@ -79,10 +79,17 @@ const Exercise exercise = {
     .steps =
         {
             {.name = "lean", .launcher = LAUNCHER(mirror_lean)},
-            {.name = "shared-32k", .launcher = LAUNCHER(mirror_shared_32k)},
-            {.name = "shared-48k", .launcher = LAUNCHER(mirror_shared_48k)},
+            {.name = "shared-32k",
+             .launcher = LAUNCHER(mirror_shared_32k),
+             .slower =
+                 "with blocks of 256, its shared memory leaves an SM 48 warps of 64, on purpose"},
+            {.name = "shared-48k",
+             .launcher = LAUNCHER(mirror_shared_48k),
+             .slower =
+                 "with blocks of 256, its shared memory leaves an SM 32 warps of 64, on purpose"},
             {"some-registers", LAUNCHER(mirror_registers_some), .cannot = needs_small_block},
-            {"many-registers", LAUNCHER(mirror_registers_many), .cannot = needs_small_block},
+            {"many-registers", LAUNCHER(mirror_registers_many), .cannot = needs_small_block,
+             .slower = "its registers leave an SM 16 warps of 64, on purpose"},
         },
     .mine = {MINE(mirror_mine, mirror_lean)},
     .budget = budget,

@@ -1,4 +1,4 @@
-// The driver of divergence: the problem, its reference and its steps.
+// The test driver of divergence: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "paths.cuh"
 #include "solution.h"

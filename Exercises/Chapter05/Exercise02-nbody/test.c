@@ -1,4 +1,4 @@
-// The driver of nbody: the problem, its reference and its steps.
+// The test driver of nbody: the problem, its reference and its steps.
 #include "formats/image.h"
 #include "galaxy.h"
 #include "harness/harness.h"

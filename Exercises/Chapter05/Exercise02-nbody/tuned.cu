@@ -9,9 +9,9 @@ enum {
     UNROLL = 16
 };
 
-// A block takes a patch of the n x n pairs: some bodies (grid x) and one tile of others (grid y).
+// A block takes a part of the n x n pairs: some bodies (grid x) and one tile of others (grid y).
 // Thousands of short blocks keep every SM busy to the end, where a few long ones would not.
-__global__ void pull_patch(const Body *bodies, float2 *acceleration, int n) {
+__global__ void pull_tuned(const Body *bodies, float2 *acceleration, int n) {
     __shared__ float4 tile[TILE]; // Padded to 16 bytes, so that a body is one load.
     int start = blockIdx.y * TILE;
     int count = min(TILE, (int)ceil_div(n - start, UNROLL) * UNROLL);
@@ -61,6 +61,6 @@ void nbody_tuned(const Body *bodies, float2 *acceleration, int n, int block) {
     if (n == 0) return;
     CHECK_CUDA(cudaMemsetAsync(acceleration, 0, n * sizeof(float2)));
     dim3 grid(ceil_div(n, (size_t)OWNED * block), ceil_div(n, TILE));
-    pull_patch<<<grid, block>>>(bodies, acceleration, n);
+    pull_tuned<<<grid, block>>>(bodies, acceleration, n);
     CHECK_LAST_CUDA_ERROR();
 }
