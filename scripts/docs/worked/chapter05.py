@@ -4,7 +4,7 @@ from itertools import count, product
 from math import ceil
 
 FLOAT_BYTES = 4
-PEAK_GFLOPS, CORNER = 67_000, 20
+PEAK_GFLOPS, RIDGE_POINT = 67_000, 20
 
 
 def tile_slots(m: int, n: int, k: int, tile: int) -> tuple[int, int, int]:
@@ -29,8 +29,8 @@ def question_2() -> list[float]:
     def rate(flops: int, floats: int) -> float:
         return min(peak, bandwidth * flops / (floats * FLOAT_BYTES))
 
-    at_corner = next(flops for flops in count(1) if rate(flops, 2) == peak)
-    return [peak / bandwidth, rate(2, 3), rate(100, 2), at_corner]
+    at_ridge_point = next(flops for flops in count(1) if rate(flops, 2) == peak)
+    return [peak / bandwidth, rate(2, 3), rate(100, 2), at_ridge_point]
 
 
 def question_3() -> list[float]:
@@ -45,7 +45,7 @@ def question_4() -> list[float]:
 
 
 def question_5() -> list[float]:
-    tile = next(t for t in count(1) if 2 * t**3 / (2 * t**2 * FLOAT_BYTES) >= CORNER)
+    tile = next(t for t in count(1) if 2 * t**3 / (2 * t**2 * FLOAT_BYTES) >= RIDGE_POINT)
     return [tile, 2 * tile**2 * FLOAT_BYTES / 1024, tile**2]
 
 
@@ -61,6 +61,6 @@ def question_7() -> list[float]:
 
 def question_8() -> list[float]:
     flops, body_bytes = 14, 12
-    enough = next(tile for tile in count(1) if tile * flops / body_bytes > CORNER)
+    enough = next(tile for tile in count(1) if tile * flops / body_bytes > RIDGE_POINT)
     least_ms = 131_072**2 * flops / (PEAK_GFLOPS * 1e6)
     return [flops / body_bytes, 64 * flops / body_bytes, enough, least_ms]
