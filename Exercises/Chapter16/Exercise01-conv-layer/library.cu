@@ -48,7 +48,7 @@ static void describe(Layer layer) {
     // No padding, a stride of 1, no dilation, and a filter that is not flipped.
     CHECK_CUDNN(cudnnSetConvolution2dDescriptor(plan.convolution, 0, 0, 1, 1, 1, 1,
                                                 CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT));
-    // By default cuDNN may round the factors to TF32, which would be another job.
+    // By default cuDNN may round the operands to TF32, which would be another job.
     CHECK_CUDNN(cudnnSetConvolutionMathType(plan.convolution, CUDNN_FMA_MATH));
 }
 

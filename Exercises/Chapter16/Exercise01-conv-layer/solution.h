@@ -39,10 +39,14 @@ void conv_unrolled(const float *x, const float *w, float *y, float *scratch, Lay
 
 // The block is TUNED_SIDE x TUNED_SIDE, and `scratch` holds tuned_scratch(layer) floats.
 enum { TUNED_SIDE = 16, TUNED_TILE = 128, TUNED_DEPTH = 8 };
+void conv_implicit(const float *x, const float *w, float *y, float *scratch, Layer layer,
+                   dim3 block);
 void conv_tuned(const float *x, const float *w, float *y, float *scratch, Layer layer, dim3 block);
 
+// Room for the weights, padded to whole tiles. Winograd's method makes 16 of a filter's 9.
 static inline size_t tuned_scratch(Layer layer) {
-    return (size_t)(terms_of(layer) + TUNED_DEPTH) * (size_t)(layer.maps + TUNED_TILE + 1);
+    size_t channel = layer.filter == 3 ? 16 : (size_t)layer.filter * (size_t)layer.filter;
+    return channel * (size_t)(layer.channels + TUNED_DEPTH) * (size_t)(layer.maps + TUNED_TILE + 1);
 }
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// The driver of conv-layer: the problem, its reference and its steps.
+// The test driver of conv-layer: the problem, its reference and its steps.
 #include "problems/matrix_product.h"
 #include "solution.h"
 
@@ -13,8 +13,9 @@ enum { BATCH, CHANNELS, MAPS, FILTER };
 static Buffer *x, *w, *y, *scratch;
 static Layer layer;
 
-// An output is a dot product. cuDNN may transform its factors first, by Winograd's method or an
-// FFT, which costs it a digit or so: it gets a quarter of the error that TF32 would make.
+// An output is a dot product. The transforms of `tuned` only add and halve, and keep to the same
+// bound. cuDNN may use Winograd's method on larger tiles, or an FFT, which costs it a digit or so:
+// it gets a quarter of the error that TF32 would make.
 static double tolerance(const Job *job, size_t index) {
     (void)index;
     if (job->step->kind == LIBRARY_STEP) return 2048 * ROUNDOFF * sqrt(terms_of(layer));
@@ -97,7 +98,7 @@ const Exercise exercise = {
     .max_tested_size = 33,
     .block = "16x16",
     .parameters = {{"BATCH", 8, 1, 4096, .tested = {1, 2, 1, 3}, .on_emulator = 2},
-                   {"CHANNELS", 128, 1, 4096, .tested = {2, 1, 3, 2}, .on_emulator = 8},
+                   {"CHANNELS", 128, 1, 4096, .tested = {5, 1, 3, 2}, .on_emulator = 8},
                    {"MAPS", 256, 1, 4096, .tested = {3, 2, 9, 1}, .on_emulator = 16},
                    {"FILTER", 3, 1, 11, .tested = {3, 5, 1, 2}}},
     .steps =
@@ -105,7 +106,12 @@ const Exercise exercise = {
             {.name = "direct", .launcher = LAUNCHER(conv_direct)},
             {.name = "tiled", .launcher = LAUNCHER(conv_tiled)},
             {.name = "unrolled", .launcher = LAUNCHER(conv_unrolled), .needs = SQUARE},
-            {.name = "tuned", .launcher = LAUNCHER(conv_tuned), .cannot = other_block},
+            {.name = "implicit", .launcher = LAUNCHER(conv_implicit), .cannot = other_block},
+            {.name = "tuned",
+             .launcher = LAUNCHER(conv_tuned),
+             .cannot = other_block,
+             .note =
+                 "on 3x3 filters, Winograd's method does 4 in 9 of the multiplications counted"},
 #ifdef HAVE_CUDNN
             {.name = "library",
              .launcher = GPU_LAUNCHER(conv_library),

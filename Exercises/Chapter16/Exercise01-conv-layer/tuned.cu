@@ -1,149 +1,211 @@
-// The matrix product of `unrolled` without the unrolled matrix. Its element for a term and a pixel
-// is x[where the pixel's window starts + the term's offset], so the tiles are loaded straight from
-// x. The product is chapter 6's: an 8 x 8 patch for each thread, and two pairs of tiles in turn.
-#include "solution.h"
-#include "utils.cuh"
+// Beyond the book: Winograd's method F(2x2, 3x3), which makes a 2x2 tile of outputs from 16
+// multiplications in place of 36. With d the tile's 4x4 inputs in a channel, and g its filter,
+//
+//     outputs = A' (sum over the channels of (G g G') * (B' d B)) A
+//
+// where * multiplies element by element. So each of the 16 positions of a 4x4 is a matrix product
+// of its own, maps x channels times channels x tiles. One kernel does all 16, and the transforms by
+// B and A as well, so that neither the transformed inputs nor the products reach global memory.
+#include "implicit.cuh"
 
-constexpr int TILE = TUNED_TILE; // Maps, and pixels, of a block.
-constexpr int DEPTH = TUNED_DEPTH;
-constexpr int THREADS = TUNED_SIDE * TUNED_SIDE;
-constexpr int PATCH = TILE / TUNED_SIDE;
+constexpr int POSITIONS = 16;
+constexpr int MAPS = 64;    // Of a block.
+constexpr int TILES = 32;   // Of a block.
+constexpr int CHANNELS = 4; // Of a phase.
+constexpr int COPIES = CHANNELS * POSITIONS * MAPS / 4 / THREADS;
 
-// What is the same for all pixels, worked out once and padded to whole tiles, so that the main loop
-// has neither a division nor a bounds check. A term of the padding has weight 0.
-struct Plan {
-    float *weights; // terms x maps: the transpose of w.
-    int *offsets;   // For each term, how far its input lies from the start of the window.
-    int terms, maps;
+// The three transforms along one axis: G of three weights, B' of four inputs, A' of four products.
+static __device__ float4 transform_weights(float a, float b, float c) {
+    return make_float4(a, 0.5f * (a + b + c), 0.5f * (a - b + c), c);
+}
+
+static __device__ float4 transform_inputs(float a, float b, float c, float d) {
+    return make_float4(a - c, b + c, c - b, b - d);
+}
+
+static __device__ float2 transform_products(float a, float b, float c, float d) {
+    return make_float2(a + b + c, b - c - d);
+}
+
+static __device__ void store_four(float *to, int stride, float4 values) {
+    to[0] = values.x;
+    to[stride] = values.y;
+    to[2 * stride] = values.z;
+    to[3 * stride] = values.w;
+}
+
+// A thread transforms one filter, into the order in which the blocks will read them:
+// [group of maps][channel][position][map]. The padding's filters are 0.
+__global__ void transform_filters(const float *w, float *filters, Layer layer) {
+    int channel = blockIdx.x;
+    int map = blockIdx.y * MAPS + threadIdx.x;
+    bool exists = channel < layer.channels && map < layer.maps;
+    float g[9];
+    for (int i = 0; i < 9; i++) g[i] = exists ? w[(map * layer.channels + channel) * 9 + i] : 0.0f;
+    float half[4][3];
+    for (int j = 0; j < 3; j++) {
+        store_four(&half[0][j], 3, transform_weights(g[j], g[3 + j], g[6 + j]));
+    }
+    float *to = &filters[(blockIdx.y * gridDim.x + channel) * POSITIONS * MAPS + threadIdx.x];
+    for (int i = 0; i < 4; i++) {
+        store_four(&to[4 * i * MAPS], MAPS, transform_weights(half[i][0], half[i][1], half[i][2]));
+    }
+}
+
+// The transformed operands of one phase.
+struct Stage {
+    float filters[CHANNELS][POSITIONS][MAPS];
+    float inputs[CHANNELS][POSITIONS][TILES];
 };
 
-__global__ void make_plan(const float *w, Plan plan, Layer layer) {
-    int term = blockIdx.x;
-    int map = blockIdx.y * TILE + threadIdx.x;
-    int terms = terms_of(layer);
-    bool exists = term < terms && map < layer.maps;
-    plan.weights[term * plan.maps + map] = exists ? w[map * terms + term] : 0.0f;
-    if (map > 0) return;
-
-    int filter = layer.filter;
-    int channel = term / (filter * filter);
-    int p = term / filter % filter;
-    int q = term % filter;
-    int offset = (channel * (layer.height + filter - 1) + p) * (layer.width + filter - 1) + q;
-    plan.offsets[term] = term < terms ? offset : 0;
-}
-
-static __device__ int window_start(Layer layer, int pixel) {
-    int image = pixel / (layer.height * layer.width);
-    int row = pixel / layer.width % layer.height;
-    int in_width = layer.width + layer.filter - 1;
-    int in_height = layer.height + layer.filter - 1;
-    return (image * layer.channels * in_height + row) * in_width + pixel % layer.width;
-}
-
-struct __align__(16) Tiles {
-    float weights[DEPTH][TILE];
-    float inputs[DEPTH][TILE];
+// What a thread holds of the next phase while this one is multiplied. All threads copy filters,
+// and the first CHANNELS x TILES also have the inputs of one tile in one channel.
+struct Pending {
+    float4 filters[COPIES];
+    float d[4][4];
 };
 
-// What a thread carries to shared memory in a phase: 4 maps of one term, and 4 terms of one pixel.
-struct Cargo {
-    float4 weights, inputs;
-};
-
-static __device__ __forceinline__ Cargo fetch(const float *window, Plan plan, int start, int t) {
-    int4 offsets = *(const int4 *)&plan.offsets[start + t / TILE * 4];
-    int term = start + 4 * t / TILE;
-    int map = blockIdx.y * TILE + 4 * t % TILE;
-    return {
-        *(const float4 *)&plan.weights[term * plan.maps + map],
-        make_float4(window[offsets.x], window[offsets.y], window[offsets.z], window[offsets.w])};
+static __device__ void load_phase(Pending &next, const float4 *filters, const float *window,
+                                  Layer layer, int first, int t) {
+    filters += first * POSITIONS * MAPS / 4;
+    for (int i = 0; i < COPIES; i++) next.filters[i] = filters[i * THREADS + t];
+    if (t >= CHANNELS * TILES) return;
+    int channel = min(first + t / TILES, layer.channels - 1);
+    for (int i = 0; i < 4; i++) {
+        const float *row = &window[(channel * (layer.height + 2) + i) * (layer.width + 2)];
+        for (int j = 0; j < 4; j++) next.d[i][j] = row[j];
+    }
 }
 
-static __device__ __forceinline__ void deposit(Tiles *tiles, const Cargo &cargo, int t) {
-    *(float4 *)&tiles->weights[4 * t / TILE][4 * t % TILE] = cargo.weights;
-    int term = t / TILE * 4;
-    tiles->inputs[term][t % TILE] = cargo.inputs.x;
-    tiles->inputs[term + 1][t % TILE] = cargo.inputs.y;
-    tiles->inputs[term + 2][t % TILE] = cargo.inputs.z;
-    tiles->inputs[term + 3][t % TILE] = cargo.inputs.w;
+static __device__ void store_phase(Stage &stage, const Pending &next, int t) {
+    for (int i = 0; i < COPIES; i++) ((float4 *)stage.filters)[i * THREADS + t] = next.filters[i];
+    if (t >= CHANNELS * TILES) return;
+    const float(*d)[4] = next.d;
+    float half[4][4];
+    for (int j = 0; j < 4; j++) {
+        store_four(&half[0][j], 4, transform_inputs(d[0][j], d[1][j], d[2][j], d[3][j]));
+    }
+    for (int i = 0; i < 4; i++) {
+        store_four(&stage.inputs[t / TILES][4 * i][t % TILES], TILES,
+                   transform_inputs(half[i][0], half[i][1], half[i][2], half[i][3]));
+    }
 }
 
-static __device__ __forceinline__ void add_scaled(float4 &sums, float factor, float4 values) {
-    sums.x += factor * values.x;
-    sums.y += factor * values.y;
-    sums.z += factor * values.z;
-    sums.w += factor * values.w;
-}
-
-// A thread's pixels are two runs of 4, half a tile apart, so that a warp's loads use every bank.
-static __device__ __forceinline__ void multiply_tiles(float4 (*sums)[2], const Tiles *tiles) {
+// Half a warp has one position's product, and a thread 16 maps by 8 tiles of it, in runs of 4 that
+// alternate with those of the threads `down` and `across` from it.
+static __device__ void multiply_stage(float (*acc)[8], const Stage &stage, int position, int down,
+                                      int across) {
 #pragma unroll
-    for (int term = 0; term < DEPTH; term++) {
-        const float4 *weight_runs = (const float4 *)&tiles->weights[term][PATCH * threadIdx.y];
-        const float4 *input_runs = (const float4 *)tiles->inputs[term];
-        float4 weights[2] = {weight_runs[0], weight_runs[1]};
-        float4 inputs[2] = {input_runs[threadIdx.x], input_runs[threadIdx.x + TUNED_SIDE]};
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        const float4 *filter_runs = (const float4 *)stage.filters[channel][position] + down;
+        const float4 *input_runs = (const float4 *)stage.inputs[channel][position] + across;
+        float4 filters[4] = {filter_runs[0], filter_runs[4], filter_runs[8], filter_runs[12]};
+        float4 inputs[2] = {input_runs[0], input_runs[4]};
 #pragma unroll
-        for (int i = 0; i < PATCH; i++) {
-            add_scaled(sums[i][0], ((const float *)weights)[i], inputs[0]);
-            add_scaled(sums[i][1], ((const float *)weights)[i], inputs[1]);
+        for (int i = 0; i < 16; i++) {
+            for (int j = 0; j < 8; j++) acc[i][j] += ((float *)filters)[i] * ((float *)inputs)[j];
         }
     }
 }
 
-// Four pixels from a multiple of 4. They are in one image, and aligned, if its area is one too.
-static __device__ __forceinline__ void store_run(float *y, Layer layer, int map, int pixel,
-                                                 float4 sums) {
-    int area = layer.height * layer.width;
-    if (map >= layer.maps || pixel >= pixels_of(layer)) return;
-    if (area % 4 == 0) {
-        *(float4 *)&y[(pixel / area * layer.maps + map) * area + pixel % area] = sums;
-        return;
-    }
-    float values[4] = {sums.x, sums.y, sums.z, sums.w};
-#pragma unroll
-    for (int i = 0; i < 4; i++, pixel++) {
-        if (pixel >= pixels_of(layer)) return;
-        y[(pixel / area * layer.maps + map) * area + pixel % area] = values[i];
-    }
+// Where a tile lies. In a map of odd width or height the last one moves back by one, so that no
+// load needs a bounds check, and leaves the outputs that it repeats to its neighbour.
+struct Place {
+    int image, top, left;
+    bool moved_up, moved_left;
+};
+
+static __device__ Place place_of(Layer layer, int tile) {
+    int across = (layer.width + 1) / 2;
+    int down = (layer.height + 1) / 2;
+    int top = tile / across % down * 2;
+    int left = tile % across * 2;
+    return {tile / (across * down), min(top, layer.height - 2), min(left, layer.width - 2),
+            top > layer.height - 2, left > layer.width - 2};
 }
 
-__global__ void __launch_bounds__(THREADS, 2)
-    implicit_product(const float *x, Plan plan, float *y, Layer layer) {
-    __shared__ Tiles tiles[2];
-    int t = threadIdx.y * TUNED_SIDE + threadIdx.x;
-    int first_map = blockIdx.y * TILE + PATCH * threadIdx.y;
-    int first_pixel = blockIdx.x * TILE;
-    // Columns past the end repeat the last pixel, and are never stored.
-    const float *window =
-        &x[window_start(layer, min(first_pixel + t % TILE, pixels_of(layer) - 1))];
+// The finished products of 16 maps. The padding spreads the threads' stores over the banks.
+typedef float Products[POSITIONS][16][TILES + 4];
 
-    float4 sums[PATCH][2] = {};
-    int current = 0;
-    deposit(&tiles[current], fetch(window, plan, 0, t), t);
-    for (int start = 0; start < plan.terms; start += DEPTH) {
-        __syncthreads();
-        Cargo next = fetch(window, plan, min(start + DEPTH, plan.terms - DEPTH), t);
-        if (first_map < layer.maps) multiply_tiles(sums, &tiles[current]);
-        current = 1 - current;
-        deposit(&tiles[current], next, t);
+static __device__ void store_tile(float *map, int width, Place place, const Products &products,
+                                  int row, int column) {
+    float2 half[4];
+    for (int i = 0; i < 4; i++) {
+        half[i] =
+            transform_products(products[4 * i][row][column], products[4 * i + 1][row][column],
+                               products[4 * i + 2][row][column], products[4 * i + 3][row][column]);
     }
-    int pixel = first_pixel + 4 * threadIdx.x;
+    float2 left = transform_products(half[0].x, half[1].x, half[2].x, half[3].x);
+    float2 right = transform_products(half[0].y, half[1].y, half[2].y, half[3].y);
+    float *to = &map[place.top * width + place.left];
+    if (!place.moved_up && !place.moved_left) to[0] = left.x;
+    if (!place.moved_up) to[1] = right.x;
+    if (!place.moved_left) to[width] = left.y;
+    to[width + 1] = right.y;
+}
+
+// `channels` counts the padding too.
+__global__ void __launch_bounds__(THREADS, 1)
+    winograd(const float *__restrict__ x, const float4 *__restrict__ filters, float *__restrict__ y,
+             Layer layer, int channels) {
+    __shared__ __align__(16) union {
+        Stage stages[2];
+        Products products;
+    } shared;
+    int t = threadIdx.x;
+    int position = t / 16;
+    int down = t / 4 % 4;
+    int across = t % 4;
+    // Tiles past the end read the last image, and are never stored.
+    Place place = place_of(layer, blockIdx.x * TILES + t % TILES);
+    int plane = min(place.image, layer.batch - 1) * layer.channels;
+    const float *window =
+        &x[(plane * (layer.height + 2) + place.top) * (layer.width + 2) + place.left];
+    filters += blockIdx.y * channels * POSITIONS * MAPS / 4;
+
+    float acc[16][8] = {};
+    Pending next;
+    load_phase(next, filters, window, layer, 0, t);
+    for (int first = 0; first < channels; first += CHANNELS) {
+        Stage &stage = shared.stages[first / CHANNELS % 2];
+        store_phase(stage, next, t);
+        __syncthreads();
+        if (first + CHANNELS < channels)
+            load_phase(next, filters, window, layer, first + CHANNELS, t);
+        multiply_stage(acc, stage, position, down, across);
+    }
+
+    // An output needs all 16 positions, which different threads hold, so they meet in shared
+    // memory.
 #pragma unroll
-    for (int i = 0; i < PATCH; i++) {
-        store_run(y, layer, first_map + i, pixel, sums[i][0]);
-        store_run(y, layer, first_map + i, pixel + TILE / 2, sums[i][1]);
+    for (int part = 0; part < MAPS / 16; part++) {
+        __syncthreads();
+        for (int i = 0; i < 4; i++) {
+            const float *from = acc[4 * part + i];
+            float4 *runs = (float4 *)shared.products[position][4 * down + i] + across;
+            runs[0] = make_float4(from[0], from[1], from[2], from[3]);
+            runs[4] = make_float4(from[4], from[5], from[6], from[7]);
+        }
+        __syncthreads();
+        for (int row = t / TILES; row < 16; row += THREADS / TILES) {
+            int map = blockIdx.y * MAPS + 16 * part + row;
+            if (map >= layer.maps || place.image >= layer.batch) break;
+            float *to = &y[(place.image * layer.maps + map) * layer.height * layer.width];
+            store_tile(to, layer.width, place, shared.products, row, t % TILES);
+        }
     }
 }
 
 void conv_tuned(const float *x, const float *w, float *y, float *scratch, Layer layer, dim3 block) {
-    if (pixels_of(layer) == 0) return;
-    int terms = ceil_div(terms_of(layer), DEPTH) * DEPTH;
-    int map_tiles = ceil_div(layer.maps, TILE);
-    Plan plan = {scratch + terms, (int *)scratch, terms, map_tiles * TILE};
-    make_plan<<<dim3(terms, map_tiles), TILE>>>(w, plan, layer);
-    dim3 grid(ceil_div(pixels_of(layer), TILE), map_tiles);
-    implicit_product<<<grid, block>>>(x, plan, y, layer);
+    if (layer.filter != 3 || layer.width < 2 || layer.height < 2) {
+        conv_implicit(x, w, y, scratch, layer, block);
+        return;
+    }
+    int channels = ceil_div(layer.channels, CHANNELS) * CHANNELS;
+    int groups = ceil_div(layer.maps, MAPS);
+    transform_filters<<<dim3(channels, groups), MAPS>>>(w, scratch, layer);
+    size_t tiles = layer.batch * ceil_div(layer.width, 2) * ceil_div(layer.height, 2);
+    dim3 grid(ceil_div(tiles, TILES), groups);
+    winograd<<<grid, THREADS>>>(x, (const float4 *)scratch, y, layer, channels);
     CHECK_LAST_CUDA_ERROR();
 }
