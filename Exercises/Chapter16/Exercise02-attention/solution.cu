@@ -1,4 +1,5 @@
 // Attention with the scores in memory, and then without them.
+#include "runs.cuh"
 #include "solution.h"
 #include "utils.cuh"
 
@@ -110,29 +111,34 @@ void attention_three_kernel(Attention job, int block) {
     CHECK_LAST_CUDA_ERROR();
 }
 
-// A thread takes one query through the keys once, and uses each score as soon as it has it. Its
-// sums are relative to the largest score so far; when a larger one comes, they shrink to match.
-// A thread keeps 128 floats, which in a large block cannot all be in registers. The bound tells the
-// compiler how many it may use.
+// A row of Q, K, V or out, for vectorized loads.
+typedef float4 Row[RUNS];
+
+// The online softmax. A thread takes one query through the keys once, and uses each score as soon
+// as it has it. Its accumulators are relative to the largest score so far; when a larger one comes,
+// they shrink to match. A thread keeps 128 floats, which in a large block cannot all be in
+// registers. The bound tells the compiler how many it may use.
 template <int MOST_THREADS>
 __global__ void __launch_bounds__(MOST_THREADS, 1) online(Attention job) {
-    int query = blockIdx.x * blockDim.x + threadIdx.x;
+    // Under the mask the last queries have the most keys, so their blocks are numbered first.
+    int query = (gridDim.x - 1 - blockIdx.x) / job.heads * blockDim.x + threadIdx.x;
     if (query >= job.tokens) return;
-    int head_start = blockIdx.y * job.tokens;
-    float q[DIMENSION];
+    int head_start = blockIdx.x % job.heads * job.tokens;
+    const Row *k = (const Row *)job.k + head_start;
+    const Row *v = (const Row *)job.v + head_start;
+    Row q;
 #pragma unroll
-    for (int d = 0; d < DIMENSION; d++) q[d] = job.q[(head_start + query) * DIMENSION + d] * SCALE;
+    for (int d = 0; d < RUNS; d++) q[d] = ((const Row *)job.q)[head_start + query][d];
 
     float largest = -INFINITY;
     float total = 0.0f;
-    float sums[DIMENSION] = {};
+    Row acc = {};
     int keys = keys_of(job, query);
     for (int key = 0; key < keys; key++) {
-        const float *k = &job.k[(head_start + key) * DIMENSION];
-        const float *v = &job.v[(head_start + key) * DIMENSION];
         float score = 0.0f;
 #pragma unroll
-        for (int d = 0; d < DIMENSION; d++) score += q[d] * k[d];
+        for (int d = 0; d < RUNS; d++) score = add_dot(score, q[d], k[key][d]);
+        score *= SCALE;
 
         float new_largest = fmaxf(largest, score);
         float shrink = expf(largest - new_largest);
@@ -140,17 +146,20 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) online(Attention job) {
         largest = new_largest;
         total = total * shrink + weight;
 #pragma unroll
-        for (int d = 0; d < DIMENSION; d++) sums[d] = sums[d] * shrink + weight * v[d];
+        for (int d = 0; d < RUNS; d++) {
+            acc[d] = times(acc[d], shrink);
+            add_scaled(acc[d], weight, v[key][d]);
+        }
     }
 #pragma unroll
-    for (int d = 0; d < DIMENSION; d++) {
-        job.out[(head_start + query) * DIMENSION + d] = sums[d] / total;
+    for (int d = 0; d < RUNS; d++) {
+        ((Row *)job.out)[head_start + query][d] = times(acc[d], 1.0f / total);
     }
 }
 
 void attention_online(Attention job, int block) {
     if (job.tokens == 0) return;
-    dim3 grid(ceil_div(job.tokens, block), job.heads);
+    size_t grid = ceil_div(job.tokens, block) * job.heads;
     if (block <= 256) online<256><<<grid, block>>>(job);
     if (block > 256) online<1024><<<grid, block>>>(job);
     CHECK_LAST_CUDA_ERROR();

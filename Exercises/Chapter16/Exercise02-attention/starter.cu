@@ -13,7 +13,7 @@
 // registers that a block of that size can launch.
 template <int MOST_THREADS>
 __global__ void __launch_bounds__(MOST_THREADS, 1) online(Attention job) {
-    // TODO: go through the keys once, keeping the largest score, the total weight and the sums.
+    // TODO: go through the keys once, with the largest score, the total weight and 64 accumulators.
     (void)job; // Keeps the compiler quiet until you use it.
 }
 

@@ -1,17 +1,17 @@
 // The online softmax a tile at a time, the idea of FlashAttention. A block keeps 64 queries, and
 // takes 64 keys and values at once through shared memory. Both products then work as in chapter 6,
-// on a patch of registers, and the sums shrink once for a tile instead of once for a key.
+// on register tiles, and the accumulators shrink once for a tile instead of once for a key.
 //
 // A warp has 16 of the queries. Its lane 2 x + y has the 8 queries y, y + 2, ..., and for each of
 // them the scores of the keys x, x + 16, x + 32 and x + 48, and the columns 4 x to 4 x + 3 of out.
+#include "runs.cuh"
 #include "solution.h"
 #include "utils.cuh"
 
 #include <math.h>
 
 constexpr int TILE = 64;
-constexpr int RUNS = DIMENSION / 4; // The float4s of a row.
-constexpr int ROWS = 8;             // A thread's queries.
+constexpr int ROWS = 8; // A thread's queries.
 constexpr int WARPS = TUNED_BLOCK / 32;
 
 // A warp's 16 rows of 16 runs, as its lanes hold them: [i][2 * run + y] is of the query 2 i + y.
@@ -35,21 +35,6 @@ static __device__ __forceinline__ int swizzled(int key, int run) {
 
 static __device__ __forceinline__ float4 load_run(const float *head, int tokens, int row, int run) {
     return row < tokens ? ((const float4 *)head)[row * RUNS + run] : make_float4(0, 0, 0, 0);
-}
-
-static __device__ __forceinline__ float4 times(float4 run, float factor) {
-    return make_float4(run.x * factor, run.y * factor, run.z * factor, run.w * factor);
-}
-
-static __device__ __forceinline__ void add_scaled(float4 &sums, float factor, float4 run) {
-    sums.x += factor * run.x;
-    sums.y += factor * run.y;
-    sums.z += factor * run.z;
-    sums.w += factor * run.w;
-}
-
-static __device__ __forceinline__ float add_dot(float sum, float4 a, float4 b) {
-    return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 // The largest value, or the sum, over the 16 lanes that share a query.
@@ -79,7 +64,7 @@ static __device__ __forceinline__ void find_scores(float (*scores)[4], const War
     }
 }
 
-static __device__ __forceinline__ void add_values(float4 *sums, const WarpRows &weights,
+static __device__ __forceinline__ void add_values(float4 *acc, const WarpRows &weights,
                                                   const float4 (*values)[RUNS], int x, int y) {
 #pragma unroll 4
     for (int key = 0; key < 16; key++) {
@@ -88,10 +73,10 @@ static __device__ __forceinline__ void add_values(float4 *sums, const WarpRows &
 #pragma unroll
         for (int i = 0; i < ROWS; i++) {
             float4 weight = weights[i][2 * key + y];
-            add_scaled(sums[i], weight.x, v[0]);
-            add_scaled(sums[i], weight.y, v[1]);
-            add_scaled(sums[i], weight.z, v[2]);
-            add_scaled(sums[i], weight.w, v[3]);
+            add_scaled(acc[i], weight.x, v[0]);
+            add_scaled(acc[i], weight.y, v[1]);
+            add_scaled(acc[i], weight.z, v[2]);
+            add_scaled(acc[i], weight.w, v[3]);
         }
     }
 }
@@ -131,13 +116,13 @@ __global__ void __launch_bounds__(TUNED_BLOCK, 4) fused_tiles(Attention job) {
         largest[i] = -INFINITY;
     }
     float totals[ROWS] = {}; // Of this thread's keys only, until the end.
-    float4 sums[ROWS] = {};
+    float4 acc[ROWS] = {};
 
     int keys = job.causal ? min(top + TILE, job.tokens) : job.tokens;
     for (int start = 0; start < keys; start += TILE) {
 #pragma unroll
-        for (int turn = 0; turn < TILE * RUNS / TUNED_BLOCK; turn++) {
-            int key = turn * (TUNED_BLOCK / RUNS) + threadIdx.x / RUNS;
+        for (int load = 0; load < TILE * RUNS / TUNED_BLOCK; load++) {
+            int key = load * (TUNED_BLOCK / RUNS) + threadIdx.x / RUNS;
             int run = threadIdx.x % RUNS;
             tiles.keys[key][swizzled(key, run)] =
                 load_run(job.k + head_start, job.tokens, start + key, run);
@@ -159,11 +144,11 @@ __global__ void __launch_bounds__(TUNED_BLOCK, 4) fused_tiles(Attention job) {
                              exp2f(score[2] - new_largest), exp2f(score[3] - new_largest)};
             largest[i] = new_largest;
             totals[i] = totals[i] * shrink + weight.x + weight.y + weight.z + weight.w;
-            sums[i] = times(sums[i], shrink);
+            acc[i] = times(acc[i], shrink);
             tiles.weights[warp][i][lane] = weight;
         }
         __syncwarp();
-        if (warp_has_queries) add_values(sums, tiles.weights[warp], tiles.values, x, y);
+        if (warp_has_queries) add_values(acc, tiles.weights[warp], tiles.values, x, y);
         __syncthreads();
     }
     float4 *out = (float4 *)(job.out + head_start);
@@ -171,7 +156,7 @@ __global__ void __launch_bounds__(TUNED_BLOCK, 4) fused_tiles(Attention job) {
     for (int i = 0; i < ROWS; i++) {
         float share = 1.0f / over_row<false>(totals[i]);
         int query = first_query + 2 * i;
-        if (query < job.tokens) out[query * RUNS + x] = times(sums[i], share);
+        if (query < job.tokens) out[query * RUNS + x] = times(acc[i], share);
     }
 }
 

@@ -21,7 +21,7 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) online(Attention job) {
 
     float largest = -INFINITY;
     float total = 0.0f;
-    float sums[DIMENSION] = {};
+    float acc[DIMENSION] = {};
     int keys = keys_of(job, query);
     for (int key = 0; key < keys; key++) {
         const float *k = &job.k[(head_start + key) * DIMENSION];
@@ -36,11 +36,11 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) online(Attention job) {
         largest = new_largest;
         total += weight;
 #pragma unroll
-        for (int d = 0; d < DIMENSION; d++) sums[d] = sums[d] * shrink + weight * v[d];
+        for (int d = 0; d < DIMENSION; d++) acc[d] = acc[d] * shrink + weight * v[d];
     }
 #pragma unroll
     for (int d = 0; d < DIMENSION; d++) {
-        job.out[(head_start + query) * DIMENSION + d] = sums[d] / total;
+        job.out[(head_start + query) * DIMENSION + d] = acc[d] / total;
     }
 }
 
