@@ -9,7 +9,7 @@ enum { PICTURE_SIDE = 512, MOST_SIDE = 256, MOST_VOXELS = MOST_SIDE * MOST_SIDE 
 
 // The picture reaches from -0.5 to 0.5, with y up. Brightnesses add where ellipses overlap.
 typedef struct Ellipse {
-    double x, y, half_width, half_height, turn, brightness;
+    double x, y, half_width, half_height, tilt, brightness;
 } Ellipse;
 
 static const Ellipse head[] = {
@@ -28,8 +28,8 @@ static float2 measure(float2 k) {
     double real = 0.0;
     double imaginary = 0.0;
     for (const Ellipse *part = head; part < head + sizeof head / sizeof *head; part++) {
-        double radius = hypot(part->half_width * (k.x * cos(part->turn) + k.y * sin(part->turn)),
-                              part->half_height * (k.y * cos(part->turn) - k.x * sin(part->turn)));
+        double radius = hypot(part->half_width * (k.x * cos(part->tilt) + k.y * sin(part->tilt)),
+                              part->half_height * (k.y * cos(part->tilt) - k.x * sin(part->tilt)));
         double size = part->brightness * part->half_width * part->half_height *
                       j1(2 * M_PI * radius) / radius;
         double angle = -2 * M_PI * (k.x * part->x + k.y * part->y);
@@ -45,8 +45,8 @@ static void take_samples(float2 *k, float2 *phi, float2 *d, int samples) {
     const double area = 0.7;
     for (int s = 0; s < samples; s++) {
         double radius = sqrt((s + 0.5) * area / M_PI);
-        double turn = s * M_PI * (3 - sqrt(5));
-        k[s] = make_float2((float)(radius * cos(turn)), (float)(radius * sin(turn)));
+        double angle = s * M_PI * (3 - sqrt(5));
+        k[s] = make_float2((float)(radius * cos(angle)), (float)(radius * sin(angle)));
         phi[s] = make_float2((float)(area * cos(M_PI / 2 * s / samples)), 0.0f);
         d[s] = measure(k[s]);
     }

@@ -4,8 +4,9 @@
 #include "utils.cuh"
 
 enum {
-    RUN = 256,   // Voxels that a scattering thread adds to.
-    CHUNK = 2048 // Samples in constant memory at a time.
+    RUN = 256,    // Voxels that a scattering thread adds to.
+    CHUNK = 2048, // Samples in constant memory at a time.
+    PHASE = 32    // Samples of a chunk between two barriers.
 };
 
 static __device__ float2 conjugate_times(float2 a, float2 b) {
@@ -121,20 +122,26 @@ static int load_chunk(const float4 *samples, int first, int total) {
 }
 
 // A launch adds one chunk of samples to what the earlier launches have left in the image.
+// The constant cache holds only a small part of a chunk. The barrier guards no data: it keeps the
+// block's warps at the same place in the chunk, so that one miss serves them all. Threads beyond
+// the image stay to meet it.
 __global__ void sum_chunk(int count, const float2 *position, float2 *image, int voxels) {
     int v = blockIdx.x * blockDim.x + threadIdx.x;
-    if (v >= voxels) return;
-    float2 at = position[v];
-    float2 sum = image[v];
-    for (int s = 0; s < count; s++) {
-        float4 sample = chunk[s];
-        float angle = TWO_PI * (sample.x * at.x + sample.y * at.y);
-        float cosine = cosf(angle);
-        float sine = sinf(angle);
-        sum.x += sample.z * cosine - sample.w * sine;
-        sum.y += sample.w * cosine + sample.z * sine;
+    float2 at = v < voxels ? position[v] : make_float2(0.0f, 0.0f);
+    float2 sum = v < voxels ? image[v] : make_float2(0.0f, 0.0f);
+    for (int first = 0; first < count; first += PHASE) {
+        __syncthreads();
+        if (v >= voxels) continue;
+        for (int s = first; s < min(first + PHASE, count); s++) {
+            float4 sample = chunk[s];
+            float angle = TWO_PI * (sample.x * at.x + sample.y * at.y);
+            float cosine = cosf(angle);
+            float sine = sinf(angle);
+            sum.x += sample.z * cosine - sample.w * sine;
+            sum.y += sample.w * cosine + sample.z * sine;
+        }
     }
-    image[v] = sum;
+    if (v < voxels) image[v] = sum;
 }
 
 void mri_constant(Scan scan, const float2 *position, float2 *image, int voxels, float4 *scratch,
@@ -151,7 +158,7 @@ void mri_constant(Scan scan, const float2 *position, float2 *image, int voxels, 
 
 // The special function unit gives a sine in one instruction, where sinf reduces the angle with care
 // and evaluates a polynomial. Its error grows with the angle.
-// The samples come from global memory again, which is the faster on recent GPUs.
+// The samples come from global memory again, so that this differs from `registers` in nothing else.
 __global__ void sum_fast(const float4 *samples, int count, const float2 *position, float2 *image,
                          int voxels) {
     int v = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// The driver of mri: the problem, its reference and its steps.
+// The test driver of mri: the problem, its reference and its steps.
 #define _XOPEN_SOURCE 700
 #include "formats/image.h"
 #include "phantom.h"
