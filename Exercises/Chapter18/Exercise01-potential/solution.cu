@@ -79,7 +79,7 @@ void potential_gather(const float4 *atoms, int n, Grid grid, float *potential, v
 
 // The constant cache is small. Warps that have drifted apart in a long list keep pushing each
 // other's atoms out of it, while the L1 cache holds the whole list, and also serves a warp in one
-// turn. Without the bound, sm_75's code has too many registers for a block of 1,024.
+// pass. Without the bound, sm_75's code has too many registers for a block of 1,024.
 __global__ void __launch_bounds__(1024)
     sum_through_cache(const float4 *__restrict__ atoms, int n, Grid grid, float *potential) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -107,7 +107,8 @@ void potential_cached(const float4 *atoms, int n, Grid grid, float *potential, v
 }
 
 // A thread has OWNED neighbours in a row, which share each atom's load, dy and dz.
-// Lanes are now OWNED floats apart when they write.
+// Lanes are now OWNED floats apart when they write. Left to itself, the compiler would unroll the
+// loop over atoms differently here and in the next step, which is worth 3% of the time.
 __global__ void sum_along_row(const float4 *__restrict__ atoms, int n, Grid grid,
                               float *potential) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -122,6 +123,7 @@ __global__ void sum_along_row(const float4 *__restrict__ atoms, int n, Grid grid
     for (int k = 0; k < OWNED; k++) x[k] = (float)(first + k) * grid.spacing;
 
     float sum[OWNED] = {0.0f};
+#pragma unroll 8
     for (int a = 0; a < n; a++) {
         float4 atom = atoms[a];
         float dy = y - atom.y;
@@ -162,6 +164,7 @@ __global__ void sum_along_column(const float4 *__restrict__ atoms, int n, Grid g
     for (int k = 0; k < OWNED; k++) z[k] = (float)(first + k) * grid.spacing;
 
     float sum[OWNED] = {0.0f};
+#pragma unroll 8
     for (int a = 0; a < n; a++) {
         float4 atom = atoms[a];
         float dx = x - atom.x;

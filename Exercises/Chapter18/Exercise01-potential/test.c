@@ -1,4 +1,4 @@
-// The driver of potential: the problem, its references and its steps.
+// The test driver of potential: the problem, its references and its steps.
 #include "map.h"
 #include "sums.h"
 
