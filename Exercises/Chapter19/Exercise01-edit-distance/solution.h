@@ -17,6 +17,7 @@ typedef struct Strings {
 void distance_diagonals(Strings strings, int *row, int *scratch, int block, int blocks);
 void distance_tiles(Strings strings, int *row, int *scratch, int block, int blocks);
 void distance_persistent(Strings strings, int *row, int *scratch, int block, int blocks);
+void distance_tuned(Strings strings, int *row, int *scratch, int block, int blocks);
 void distance_mine(Strings strings, int *row, int *scratch, int block, int blocks);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// The driver of edit-distance: the problem, its reference and its steps.
+// The test driver of edit-distance: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -84,6 +84,8 @@ const Exercise exercise = {
             {"diagonals", .launcher = LAUNCHER(distance_diagonals)},
             {"tiles", .launcher = LAUNCHER(distance_tiles)},
             {"persistent", .launcher = LAUNCHER(distance_persistent)},
+            {"tuned", LAUNCHER(distance_tuned), .needs = OWN_BLOCK,
+             .tested_sizes = {"1024x8", "1025x135", "3100x521"}},
         },
     .mine = {MINE(distance_mine, distance_tiles)},
     .budget = budget,

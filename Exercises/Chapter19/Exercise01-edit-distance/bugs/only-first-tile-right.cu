@@ -36,7 +36,7 @@ static __device__ void sweep_tile(Strings strings, Border border, int strip, int
     int side = blockDim.x;
     int *letters = shared;
     int *edge = shared + side;       // The row above the tile, and then its own last row.
-    int *passed = shared + 2 * side; // Two arrays in turn, so that one barrier a step is enough.
+    int *passed = shared + 2 * side; // Two arrays alternate, so one barrier a step is enough.
     int t = threadIdx.x;
     int top = strip * side;
     int first = tile * side;
