@@ -51,26 +51,27 @@ static __device__ void merge(const unsigned *own, unsigned *bins) {
     }
 }
 
-// Each block has its own copy, in shared memory. But a block that counts only 256 bytes has nearly
-// as many bins to merge, each with a global atomic.
-__global__ void private_shared(const uint8_t *bytes, size_t n, unsigned *bins) {
+// Each block counts into a copy of its own, in shared memory. A block that counts only 256 bytes
+// has nearly as many bins to merge, so the merges are still spread over the copies in global
+// memory.
+__global__ void private_shared(const uint8_t *bytes, size_t n, unsigned *copies) {
     __shared__ unsigned own[BINS];
     clear(own);
     size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) atomicAdd(&own[bytes[i]], 1u);
-    merge(own, bins);
+    merge(own, &copies[blockIdx.x % COPIES * BINS]);
 }
 
-void histogram_private_shared(const uint8_t *bytes, size_t n, unsigned *bins, unsigned * /*copies*/,
+void histogram_private_shared(const uint8_t *bytes, size_t n, unsigned *bins, unsigned *copies,
                               int block) {
-    CHECK_CUDA(cudaMemsetAsync(bins, 0, BINS * sizeof(unsigned)));
-    if (n == 0) return;
-    private_shared<<<ceil_div(n, block), block>>>(bytes, n, bins);
+    CHECK_CUDA(cudaMemsetAsync(copies, 0, COPIES * BINS * sizeof(unsigned)));
+    if (n > 0) private_shared<<<ceil_div(n, block), block>>>(bytes, n, copies);
+    add_copies<<<1, BINS>>>(copies, bins);
     CHECK_LAST_CUDA_ERROR();
 }
 
-// A thread counts a run of bytes, as a CPU thread would, so the merge is paid for 64 times less
-// often. At any moment, though, a warp's lanes are 64 bytes apart.
+// A thread counts a run of bytes, as a CPU thread would, so there are 64 times fewer merges, and
+// they can go straight to `bins`. At any moment, though, a warp's lanes are 64 bytes apart.
 __global__ void contiguous(const uint8_t *bytes, size_t n, unsigned *bins) {
     __shared__ unsigned own[BINS];
     clear(own);

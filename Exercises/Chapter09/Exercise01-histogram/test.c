@@ -1,4 +1,4 @@
-// The driver of histogram: the problem, its reference and its steps.
+// The test driver of histogram: the problem, its reference and its steps.
 #include "base/file.h"
 #include "harness/harness.h"
 #include "solution.h"
@@ -77,7 +77,10 @@ const Exercise exercise = {
             {.name = "private-shared", .launcher = LAUNCHER(histogram_private_shared)},
             {.name = "contiguous", .launcher = LAUNCHER(histogram_contiguous)},
             {.name = "interleaved", .launcher = LAUNCHER(histogram_interleaved)},
-            {.name = "aggregated", .launcher = LAUNCHER(histogram_aggregated)},
+            {.name = "aggregated",
+             .launcher = LAUNCHER(histogram_aggregated),
+             .slower = "its test doubles the instructions, and the hardware already combines a "
+                       "warp's increments of one bin"},
             {"tuned", LAUNCHER(histogram_tuned), .needs = OWN_BLOCK,
              .tested_sizes = {"600011", "600011"}},
             {.name = "library", .launcher = GPU_LAUNCHER(histogram_library)},

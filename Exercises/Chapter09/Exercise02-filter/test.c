@@ -1,4 +1,4 @@
-// The driver of filter: the problem, its reference and its steps.
+// The test driver of filter: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -69,13 +69,18 @@ const Exercise exercise = {
     .steps =
         {
             {.name = "per-element", .launcher = LAUNCHER(filter_per_element)},
-            {.name = "per-warp", .launcher = LAUNCHER(filter_per_warp), .needs = WHOLE_WARPS},
+            {.name = "per-warp",
+             .launcher = LAUNCHER(filter_per_warp),
+             .needs = WHOLE_WARPS,
+             .slower = "it gains nothing, since nvcc gives per-element one atomic a warp too"},
             {.name = "per-block", .launcher = LAUNCHER(filter_per_block)},
             {.name = "tuned", .launcher = LAUNCHER(filter_tuned), .needs = WHOLE_WARPS},
             {.name = "two-pass",
              .launcher = LAUNCHER(filter_two_pass),
              .needs = WHOLE_WARPS,
-             .note = "from here on the values keep their order, which the steps above give up"},
+             .note = "from here on the values keep their order, which the steps above give up",
+             .slower = "keeping the order costs a second read of the input, and a scan of every "
+                       "256 values"},
             {.name = "stable",
              .launcher = LAUNCHER(filter_stable),
              .needs = OWN_BLOCK,

@@ -1,4 +1,4 @@
-// The driver of bezier: the problem, its reference and its steps.
+// The test driver of bezier: the problem, its reference and its steps.
 #include "device_launches.cuh"
 #include "formats/svg.h"
 #include "harness/harness.h"
@@ -121,11 +121,14 @@ const Exercise exercise = {
     .max_tested_size = 131,
     .block = "128",
     .parameters = {{"CASE", .choices = {"even", "skewed"}},
-                   {"DETAIL", 65536, 0, 131072, .tested = {700, 0, 60, 2000}, .on_emulator = 1024}},
+                   {"DETAIL", 65536, 0, 1 << 22, .tested = {700, 0, 60, 2000},
+                    .on_emulator = 1024}},
     .steps =
         {
             {"block-per-curve", .launcher = LAUNCHER(bezier_block_per_curve)},
-            {"child-per-curve", DYNAMIC_STEP(bezier_child_per_curve), .cannot = too_many_children},
+            {"child-per-curve", DYNAMIC_STEP(bezier_child_per_curve), .cannot = too_many_children,
+             .slower =
+                 "launching a child takes over 100 times as long as drawing an average curve"},
             {"fire-and-forget", DYNAMIC_STEP(bezier_fire_and_forget), .cannot = too_many_children,
              .tested_sizes = {"2049"}},
             {"large-only", DYNAMIC_STEP(bezier_large_only), .cannot = too_many_children},

@@ -18,7 +18,7 @@ inline __device__ int quarter_of(unsigned point, int depth) {
     return (int)((point >> (15 - depth) & 1) * 2 + (point >> (31 - depth) & 1));
 }
 
-// The depths use the two lists in turn. The root holds every point, and needs no list.
+// The depths alternate between two lists. The root holds every point, and needs no list.
 inline __device__ int listed(Tree tree, int depth, int place) {
     return depth == 0 ? place : tree.lists[depth % 2 * tree.count + place];
 }

@@ -1,4 +1,4 @@
-// The driver of quadtree: the problem, its reference and its steps.
+// The test driver of quadtree: the problem, its reference and its steps.
 #include "device_launches.cuh"
 #include "drawing.h"
 #include "formats/svg.h"

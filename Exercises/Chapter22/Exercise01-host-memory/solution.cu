@@ -14,7 +14,7 @@ static void run_passes(const float *x, float *y, size_t n, int passes, int block
 }
 
 // Both `pageable` and `pinned`. The copy engine can only reach pages that stay where they are, so
-// the driver passes ordinary memory through a pinned buffer of its own, piece by piece.
+// the NVIDIA driver passes ordinary memory through a pinned buffer of its own, piece by piece.
 void add_copied(Arrays arrays, int passes, int block) {
     size_t bytes = arrays.n * sizeof(float);
     CHECK_CUDA(cudaMemcpy(arrays.device_x, arrays.x, bytes, cudaMemcpyHostToDevice));
@@ -33,7 +33,8 @@ void add_zero_copy(Arrays arrays, int passes, int block) {
     CHECK_CUDA(cudaDeviceSynchronize()); // There is no copy to do the waiting.
 }
 
-// A page moves to whoever touches it: to the device in the first pass, and back as the host reads.
+// Unified Memory moves a page to whoever touches it: to the device in the first pass, and back as
+// the host reads.
 void add_managed(Arrays arrays, int passes, int block) {
     run_passes(arrays.x, arrays.y, arrays.n, passes, block);
     CHECK_CUDA(cudaDeviceSynchronize());

@@ -1,4 +1,4 @@
-// The driver of host-memory: the problem, its reference and its steps.
+// The test driver of host-memory: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "kinds.h"
 #include "solution.h"
@@ -111,7 +111,8 @@ const Exercise exercise = {
             {STEP("pageable", add_copied)},
             {STEP("pinned", add_copied)},
             {STEP("zero-copy", add_zero_copy), .cannot = cannot_map},
-            {STEP("managed", add_managed), .cannot = cannot_manage},
+            {STEP("managed", add_managed), .cannot = cannot_manage,
+             .slower = "page faults stall its first pass, and then the host's reading of y"},
             {STEP("prefetched", add_prefetched), .cannot = cannot_prefetch},
         },
     .mine = {MINE(add_mine, add_prefetched), .on_host = true, .cannot = cannot_prefetch},
