@@ -35,3 +35,10 @@ def question_6() -> list[float]:
 
 def question_7() -> list[float]:
     return [(5 + 45) / (5 + 45 / 30), (5 + 45) / 5]
+
+
+def question_8() -> list[float]:
+    column = (5, 4, 4, 5, 6, 5)
+    plus = sum(1 << k for k in range(5) if column[k + 1] > column[k])
+    minus = sum(1 << k for k in range(5) if column[k + 1] < column[k])
+    return [plus, minus, column[0] + plus.bit_count() - minus.bit_count()]
