@@ -72,7 +72,7 @@ def of_exercises(path: Path, card: str) -> Iterator[Pair]:
     rows = {(row["exercise"], row.get("case", ""), row["step"]): row for row in found}
     heading = r"^## ([a-z0-9-]+)(?:, (\S+))?\n\nSize (\S+),(.*?)(?=^## |\Z)"
     for topic, case, size, table in re.findall(heading, path.read_text(), re.MULTILINE | re.DOTALL):
-        for step, ms in re.findall(r"^\| `(\S+)` \| pass \| ([\d.]+) ", table, re.MULTILINE):
+        for step, ms in re.findall(r"^\| `(\S+)`[ *]+\| pass \| ([\d.]+) ", table, re.MULTILINE):
             row = rows[topic, case, step]
             if row.get("predicted_size", size) != size:
                 row = {"unpredicted": "only at a smaller size"}
