@@ -51,6 +51,11 @@ void scan_kogge_stone(const unsigned *in, unsigned *out, unsigned *sums, size_t 
     scan_in_levels(kogge_stone, block, block * sizeof(unsigned), in, out, sums, n, block);
 }
 
+// A gap after every 32 words puts lanes that are 2, 4, ... or 32 words apart in different banks.
+static __host__ __device__ unsigned padded(unsigned k) {
+    return k + k / 32;
+}
+
 // A reduction tree, then a second tree that hands its partial sums to the places between them.
 // No round writes a place that another thread reads, so one barrier a round is enough.
 // The trees need a block size that is a power of two.
@@ -58,26 +63,29 @@ __global__ void brent_kung(const unsigned *in, unsigned *out, unsigned *sums, si
     extern __shared__ unsigned tile[];
     unsigned t = threadIdx.x;
     unsigned size = 2 * blockDim.x;
-    size_t start = (size_t)blockIdx.x * size;
+    size_t i = (size_t)blockIdx.x * size + t;
 
-    for (unsigned k = t; k < size; k += blockDim.x) tile[k] = start + k < n ? in[start + k] : 0;
+    tile[padded(t)] = i < n ? in[i] : 0;
+    tile[padded(t + blockDim.x)] = i + blockDim.x < n ? in[i + blockDim.x] : 0;
     for (unsigned stride = 1; stride < size; stride *= 2) {
         __syncthreads();
         unsigned k = (t + 1) * 2 * stride - 1;
-        if (k < size) tile[k] += tile[k - stride];
+        if (k < size) tile[padded(k)] += tile[padded(k - stride)];
     }
     for (unsigned stride = size / 4; stride > 0; stride /= 2) {
         __syncthreads();
         unsigned k = (t + 1) * 2 * stride - 1;
-        if (k + stride < size) tile[k + stride] += tile[k];
+        if (k + stride < size) tile[padded(k + stride)] += tile[padded(k)];
     }
     __syncthreads();
-    for (unsigned k = t; k < size && start + k < n; k += blockDim.x) out[start + k] = tile[k];
-    if (t == 0) sums[blockIdx.x] = tile[size - 1];
+    if (i < n) out[i] = tile[padded(t)];
+    if (i + blockDim.x < n) out[i + blockDim.x] = tile[padded(t + blockDim.x)];
+    if (t == 0) sums[blockIdx.x] = tile[padded(size - 1)];
 }
 
 void scan_brent_kung(const unsigned *in, unsigned *out, unsigned *sums, size_t n, int block) {
-    scan_in_levels(brent_kung, 2 * block, 2 * sizeof(unsigned) * block, in, out, sums, n, block);
+    size_t shared_bytes = padded(2 * block) * sizeof(unsigned);
+    scan_in_levels(brent_kung, 2 * block, shared_bytes, in, out, sums, n, block);
 }
 
 // The sum of `value` over this thread and those before it. The block must be of whole warps, and
@@ -106,11 +114,6 @@ void scan_shuffle(const unsigned *in, unsigned *out, unsigned *sums, size_t n, i
 }
 
 enum { COARSENING = 8 };
-
-// A gap after every 32 words puts lanes that are COARSENING words apart in different banks.
-static __host__ __device__ unsigned padded(unsigned k) {
-    return k + k / 32;
-}
 
 static size_t coarse_tile_bytes(int block) {
     return padded(COARSENING * block) * sizeof(unsigned);
@@ -208,6 +211,10 @@ void scan_three_kernel(const unsigned *in, unsigned *out, unsigned *sums, size_t
 typedef unsigned long long Status;
 enum { NOTHING_YET, OWN_TOTAL, RUNNING_TOTAL };
 
+// Statuses lie 64 bytes apart. Packed, the newest would share a few cache lines, and a tile's store
+// would queue behind all the loads that poll its neighbours.
+enum { SPACING = 8 };
+
 static __device__ Status status_of(unsigned kind, unsigned sum) {
     return (Status)kind << 32 | sum;
 }
@@ -216,18 +223,18 @@ static __device__ Status status_of(unsigned kind, unsigned sum) {
 // time, nearest first, and stops at a running total. `volatile` makes each poll a fresh load.
 static __device__ unsigned sum_before(volatile Status *statuses, int number, unsigned total) {
     int lane = (int)threadIdx.x;
-    if (lane == 0) statuses[number] = status_of(OWN_TOTAL, total);
+    if (lane == 0) statuses[number * SPACING] = status_of(OWN_TOTAL, total);
 
     unsigned before = 0;
     unsigned finished = 0;
     for (int other = number - 1 - lane; finished == 0; other -= 32) {
-        Status status = other >= 0 ? statuses[other] : status_of(RUNNING_TOTAL, 0);
-        while (status >> 32 == NOTHING_YET) status = statuses[other];
+        Status status = other >= 0 ? statuses[other * SPACING] : status_of(RUNNING_TOTAL, 0);
+        while (status >> 32 == NOTHING_YET) status = statuses[other * SPACING];
         finished = __ballot_sync(0xffffffffu, status >> 32 == RUNNING_TOTAL);
         int last_lane = finished != 0 ? __ffs((int)finished) - 1 : 31;
         before += __shfl_sync(0xffffffffu, scan_warp((unsigned)status), last_lane);
     }
-    if (lane == 0) statuses[number] = status_of(RUNNING_TOTAL, before + total);
+    if (lane == 0) statuses[number * SPACING] = status_of(RUNNING_TOTAL, before + total);
     return before;
 }
 
@@ -255,7 +262,7 @@ void scan_look_back(const unsigned *in, unsigned *out, unsigned *sums, size_t n,
     if (n == 0) return;
     size_t tiles = ceil_div(n, (size_t)COARSENING * block);
     Status *words = (Status *)sums; // The ticket counter, then a status for each tile.
-    CHECK_CUDA(cudaMemsetAsync(words, 0, (1 + tiles) * sizeof(Status)));
-    look_back<<<tiles, block, coarse_tile_bytes(block)>>>(in, out, words, words + 1, n);
+    CHECK_CUDA(cudaMemsetAsync(words, 0, (1 + tiles) * SPACING * sizeof(Status)));
+    look_back<<<tiles, block, coarse_tile_bytes(block)>>>(in, out, words, words + SPACING, n);
     CHECK_LAST_CUDA_ERROR();
 }

@@ -33,7 +33,7 @@ static __device__ void scan_tile(const unsigned *in, unsigned *out, Status *boar
 #pragma unroll
     for (int k = 0; k < LOADS; k++) held[k] = load_four<WHOLE>(in, first + 128 * k, n);
 
-    // Later tiles wait for this one's total, so that comes first, and the running sums after.
+    // The look-back needs only the total. The running sums follow when the offset is known.
     unsigned sum = 0;
 #pragma unroll
     for (int k = 0; k < LOADS; k++) sum += held[k].x + held[k].y + held[k].z + held[k].w;
