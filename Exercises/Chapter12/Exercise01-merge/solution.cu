@@ -110,39 +110,31 @@ void merge_tiled(const unsigned *a, int m, const unsigned *b, int n, unsigned *o
     CHECK_LAST_CUDA_ERROR();
 }
 
-// A tile that holds `count` values from `start` on, and wraps round at `size`.
+// A circular buffer. Value i of an input array is kept in slot i % capacity. The capacity is a
+// power of two, so a mask does for the much slower %.
 struct Ring {
     unsigned *values;
-    int size, start, count;
+    int mask; // The capacity less one.
+    int end;  // The input has been loaded up to here.
 };
 
-// k is at most the size, so a subtraction does for the much slower %.
-static __device__ int slot(const Ring *ring, int k) {
-    return ring->start + k < ring->size ? ring->start + k : ring->start + k - ring->size;
+static __device__ unsigned at(Ring ring, int i) {
+    return ring.values[i & ring.mask];
 }
 
-static __device__ unsigned at(const Ring *ring, int k) {
-    return ring->values[slot(ring, k)];
-}
-
-// The ring already holds the first few of the `left` values at `source`; this loads only the rest.
-static __device__ void refill(Ring *ring, const unsigned *source, int left) {
-    int count = min(ring->size, left);
-    for (int k = ring->count + (int)threadIdx.x; k < count; k += (int)blockDim.x) {
-        ring->values[slot(ring, k)] = source[k];
+// Loads source[ring->end..end-1], over values that have been merged already.
+static __device__ void refill(Ring *ring, const unsigned *source, int end) {
+    for (unsigned i = ring->end + threadIdx.x; i < (unsigned)end; i += blockDim.x) {
+        ring->values[i & ring->mask] = source[i];
     }
-    ring->count = count;
+    ring->end = end;
 }
 
-static __device__ void drop(Ring *ring, int used) {
-    ring->start = slot(ring, used);
-    ring->count -= used;
-}
-
-// co_rank and merge_part once more, with every index passed through its ring.
-static __device__ int merge_rings(const Ring *a, const Ring *b, unsigned *out, int first, int end) {
-    int low = max(0, first - b->count);
-    int high = min(first, a->count);
+// co_rank and merge_part once more, on the rings. All before a[a_first] and b[b_first] is merged.
+static __device__ int merge_rings(Ring a, int a_first, Ring b, int b_first, unsigned *out,
+                                  int first, int end) {
+    int low = max(a_first, first - b.end);
+    int high = min(first - b_first, a.end);
     while (low < high) {
         int middle = low + (high - low) / 2;
         if (key_of(at(a, middle)) <= key_of(at(b, first - middle - 1))) {
@@ -154,45 +146,47 @@ static __device__ int merge_rings(const Ring *a, const Ring *b, unsigned *out, i
     int i = low;
     int j = first - i;
     for (int k = first; k < end; k++) {
-        bool from_a = j == b->count || (i < a->count && key_of(at(a, i)) <= key_of(at(b, j)));
+        bool from_a = j == b.end || (i < a.end && key_of(at(a, i)) <= key_of(at(b, j)));
         out[k] = from_a ? at(a, i++) : at(b, j++);
     }
     return i;
 }
 
-// What a round leaves over stays where it is, so a tile takes each input from global memory once.
-__global__ void circular(const unsigned *a, int m, const unsigned *b, int n, unsigned *out) {
+// What a round leaves over stays where it is, so a block takes each input from global memory once.
+__global__ void circular(const unsigned *a, int m, const unsigned *b, int n, unsigned *out,
+                         int capacity) {
     extern __shared__ unsigned tiles[];
-    __shared__ int a_used;
+    __shared__ int a_next;
     int size = PER_THREAD * (int)blockDim.x;
-    Ring a_ring = {tiles, size, 0, 0};
-    Ring b_ring = {tiles + size, size, 0, 0};
 
     Share left = block_share(a, m, b, n);
+    Ring a_ring = {tiles, capacity - 1, left.i};
+    Ring b_ring = {tiles + capacity, capacity - 1, left.j};
     while (left.i < left.i_end || left.j < left.j_end) {
-        refill(&a_ring, a + left.i, left.i_end - left.i);
-        refill(&b_ring, b + left.j, left.j_end - left.j);
+        refill(&a_ring, a, left.i + min(size, left.i_end - left.i));
+        refill(&b_ring, b, left.j + min(size, left.j_end - left.j));
         __syncthreads();
 
-        int count = min(size, a_ring.count + b_ring.count);
+        int done = left.i + left.j;
+        int count = min(size, a_ring.end + b_ring.end - done);
         int first = (int)threadIdx.x * PER_THREAD;
         int end = min(first + PER_THREAD, count);
         if (first < count) {
-            int i = merge_rings(&a_ring, &b_ring, out + left.i + left.j, first, end);
-            if (end == count) a_used = i;
+            int i = merge_rings(a_ring, left.i, b_ring, left.j, out, done + first, done + end);
+            if (end == count) a_next = i;
         }
         __syncthreads();
-        drop(&a_ring, a_used);
-        drop(&b_ring, count - a_used);
-        left.i += a_used;
-        left.j += count - a_used;
+        left.i = a_next;
+        left.j = done + count - a_next;
     }
 }
 
 void merge_circular(const unsigned *a, int m, const unsigned *b, int n, unsigned *out, int block) {
     if (m + n == 0) return;
     size_t size = (size_t)PER_THREAD * block;
-    size_t shared_bytes = 2 * size * sizeof(unsigned);
-    circular<<<ceil_div(m + n, ROUNDS * size), block, shared_bytes>>>(a, m, b, n, out);
+    int capacity = 1;
+    while (capacity < PER_THREAD * block) capacity *= 2;
+    size_t shared_bytes = 2 * sizeof(unsigned) * capacity;
+    circular<<<ceil_div(m + n, ROUNDS * size), block, shared_bytes>>>(a, m, b, n, out, capacity);
     CHECK_LAST_CUDA_ERROR();
 }

@@ -1,6 +1,7 @@
 // merge: a[0..m-1] and b[0..n-1] are sorted by key; out gets all m + n values, sorted by key.
 // The merge is stable: among equal keys, those of a come first, and each array keeps its order.
-// All pointers are device pointers, and `block` is the number of threads per block.
+// All pointers are device pointers, aligned as cudaMalloc gives them, and `block` is the number of
+// threads per block.
 #pragma once
 
 #include "utils.cuh"

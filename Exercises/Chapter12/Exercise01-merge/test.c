@@ -1,4 +1,4 @@
-// The driver of merge: the problem, its reference and its steps. SIZE is the length of the output.
+// The test driver of merge: the problem, its reference and its steps. SIZE is the output's length.
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -87,7 +87,7 @@ const Exercise exercise = {
             {.name = "tiled", .launcher = LAUNCHER(merge_tiled)},
             {.name = "circular", .launcher = LAUNCHER(merge_circular)},
             {"tuned", LAUNCHER(merge_tuned), .needs = OWN_BLOCK,
-             .tested_sizes = {"7679", "7680", "7681", "15360"}},
+             .tested_sizes = {"7679", "7680", "7681", "130001"}},
             {.name = "library", .launcher = GPU_LAUNCHER(merge_library)},
         },
     .mine = {MINE(merge_mine, merge_co_rank)},
