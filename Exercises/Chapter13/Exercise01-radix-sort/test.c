@@ -1,4 +1,4 @@
-// The driver of radix-sort: its steps. The problem and its reference are in problems/sorting.c.
+// The test driver of radix-sort: its steps. The problem and reference are in problems/sorting.c.
 #include "problems/sorting.h"
 #include "solution.h"
 
@@ -26,7 +26,8 @@ const Exercise exercise = {
     .steps =
         {
             {"one-bit", LAUNCHER(sort_one_bit), .needs = WHOLE_WARPS},
-            {"coalesced", LAUNCHER(sort_coalesced), .needs = WHOLE_WARPS},
+            {"coalesced", LAUNCHER(sort_coalesced), .needs = WHOLE_WARPS,
+             .slower = "the split adds 12% to the instructions and saves no DRAM traffic"},
             {"four-bits", LAUNCHER(sort_four_bits), .needs = WHOLE_WARPS},
             {"coarsened", LAUNCHER(sort_coarsened), .needs = WHOLE_WARPS},
             {"tuned", LAUNCHER(sort_tuned), .needs = OWN_BLOCK,

@@ -18,6 +18,8 @@ void sort_tiled(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *ta
                 int block);
 void sort_coarsened(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *table, size_t n,
                     int block);
+void sort_tuned(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *table, size_t n,
+                int block);
 void sort_library(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *table, size_t n,
                   int block);
 void sort_mine(const uint32_t *in, uint32_t *out, uint32_t *spare, uint32_t *table, size_t n,

@@ -1,4 +1,4 @@
-// The driver of merge-sort: its steps. The problem and its reference are in problems/sorting.c.
+// The test driver of merge-sort: its steps. The problem and reference are in problems/sorting.c.
 #include "problems/sorting.h"
 #include "solution.h"
 
@@ -29,6 +29,8 @@ const Exercise exercise = {
             {"block-sort", .launcher = LAUNCHER(sort_in_blocks)},
             {"tiled", .launcher = LAUNCHER(sort_tiled)},
             {"coarsened", .launcher = LAUNCHER(sort_coarsened)},
+            {"tuned", LAUNCHER(sort_tuned), .needs = OWN_BLOCK,
+             .tested_sizes = {"8416", "8417", "33664", "70001"}},
             {"library", .launcher = GPU_LAUNCHER(sort_library)},
         },
     .mine = {MINE(sort_mine, sort_by_rank)},
