@@ -1,5 +1,7 @@
-// Beyond the book: radius 1 at the speed of the memory. The picture is one flat array of bytes, in
-// which a byte's neighbours of the same colour are 3 and `pitch` bytes away.
+// Beyond the book: the blur at the speed of the memory. This file has the kernels for radius 1,
+// and running_sums.cuh the one for larger radii. The picture is one flat array of bytes, in which a
+// byte's neighbours of the same colour are 3 and `pitch` bytes away.
+#include "running_sums.cuh"
 #include "solution.h"
 #include "utils.cuh"
 
@@ -38,10 +40,10 @@ static __device__ Window window_at(const uint8_t *rgb, int i, bool aligned) {
 }
 
 // A ninth of each of two sums, in bytes 0 and 2. Multiplying by 2^24 / 9 leaves it in the top byte:
-// for sums up to 2,295, rounding that factor up is too small an error to reach there.
+// for sums up to 2,295, rounding the inverse up is too small an error to reach there.
 static __device__ uint32_t ninths(uint32_t sums) {
-    const uint32_t factor = (1u << 24) / 9 + 1;
-    return __byte_perm((sums & 0xffffu) * factor, (sums >> 16) * factor, 0x0703);
+    const uint32_t inverse = (1u << 24) / 9 + 1;
+    return __byte_perm((sums & 0xffffu) * inverse, (sums >> 16) * inverse, 0x0703);
 }
 
 static __device__ uint4 average(const Window &above, const Window &own, const Window &below) {
@@ -113,12 +115,7 @@ __global__ void blur_border(const uint8_t *__restrict__ rgb, uint8_t *__restrict
     blurred[i] = sum / count;
 }
 
-void blur_tuned(const uint8_t *rgb, uint8_t *blurred, int width, int height, int radius,
-                dim3 block) {
-    if (radius != 1 || width < 16 || height < ROWS + 4) {
-        blur_per_pixel(rgb, blurred, width, height, radius, block);
-        return;
-    }
+static void launch_radius_one(const uint8_t *rgb, uint8_t *blurred, int width, int height) {
     // The inside keeps a row and a window's margin away from both ends of the array.
     int pitch = 3 * width;
     int stride = pitch / 16 * 16;
@@ -134,4 +131,15 @@ void blur_tuned(const uint8_t *rgb, uint8_t *blurred, int width, int height, int
     size_t border = begin + (pitch * height - end) + 6 * (size_t)height;
     blur_border<<<ceil_div(border, 256), 256>>>(rgb, blurred, pitch, height, begin, end);
     CHECK_LAST_CUDA_ERROR();
+}
+
+void blur_tuned(const uint8_t *rgb, uint8_t *blurred, int width, int height, int radius,
+                dim3 block) {
+    if (radius == 0 || radius > MAX_RADIUS || width < 16 || height < ROWS + 4) {
+        blur_per_pixel(rgb, blurred, width, height, radius, block);
+    } else if (radius == 1) {
+        launch_radius_one(rgb, blurred, width, height);
+    } else {
+        launch_strips(rgb, blurred, width, height, radius);
+    }
 }
