@@ -63,7 +63,7 @@ void convolve_constant(const float *in, const float *filter, float *out, int wid
 }
 
 // The tile holds the block's own pixels and a halo of RADIUS around them. It has more slots than
-// the block has threads, so the block moves across it to fill it.
+// the block has threads, so the threads take its slots in order, and some take several.
 // A thread outside the picture must not return before the barrier: it has slots to fill.
 __global__ void tiled(const float *in, float *out, int width, int height) {
     extern __shared__ float tile[];
@@ -72,11 +72,13 @@ __global__ void tiled(const float *in, float *out, int width, int height) {
     int left = blockIdx.x * blockDim.x;
     int top = blockIdx.y * blockDim.y;
 
-    for (int row = threadIdx.y; row < rows; row += blockDim.y) {
-        for (int column = threadIdx.x; column < columns; column += blockDim.x) {
-            tile[row * columns + column] =
-                pixel_or_zero(in, left + column - RADIUS, top + row - RADIUS, width, height);
-        }
+    int threads = blockDim.x * blockDim.y;
+    int slots = rows * columns;
+#pragma unroll 1 // It runs once or twice, which does not repay unrolling.
+    for (int slot = threadIdx.y * blockDim.x + threadIdx.x; slot < slots; slot += threads) {
+        int row = (unsigned)slot / columns; // Unsigned division takes fewer instructions.
+        int column = slot - row * columns;
+        tile[slot] = pixel_or_zero(in, left + column - RADIUS, top + row - RADIUS, width, height);
     }
     __syncthreads();
 
@@ -101,33 +103,51 @@ void convolve_tiled(const float *in, const float *filter, float *out, int width,
     CHECK_LAST_CUDA_ERROR();
 }
 
+// The sum of one window, whose pixels come from the tile if it has them, and else from `in`.
+template <bool MAY_MEET_GHOSTS>
+__device__ float sum_window(const float *tile, const float *in, int x, int y, int width,
+                            int height) {
+    int columns = blockDim.x;
+    const float *in_tile = &tile[threadIdx.y * columns + threadIdx.x];
+    const float *in_picture = &in[y * width + x];
+    float sum = 0.0f;
+#pragma unroll
+    for (int j = -RADIUS; j <= RADIUS; j++) {
+#pragma unroll
+        for (int i = -RADIUS; i <= RADIUS; i++) {
+            float pixel;
+            // These are unsigned, so a place before the tile wraps round and fails the test too.
+            if (threadIdx.y + j < blockDim.y && threadIdx.x + i < blockDim.x) {
+                pixel = in_tile[j * columns + i];
+            } else if (MAY_MEET_GHOSTS) {
+                pixel = pixel_or_zero(in, x + i, y + j, width, height);
+            } else {
+                pixel = (in_picture + j * width)[i];
+            }
+            sum += weights[j + RADIUS][i + RADIUS] * pixel;
+        }
+    }
+    return sum;
+}
+
 // The tile holds only the block's own pixels. The halo is read from global memory, in the hope
-// that a neighbouring block has just brought it into the cache.
+// that a neighbouring block has just brought it into the cache. Every term already has one test,
+// so only the blocks at the picture's edge make a second one, for ghost cells.
 __global__ void cached_halo(const float *in, float *out, int width, int height) {
     extern __shared__ float tile[];
-    int columns = blockDim.x;
-    int rows = blockDim.y;
-    int x = blockIdx.x * columns + threadIdx.x;
-    int y = blockIdx.y * rows + threadIdx.y;
+    int left = blockIdx.x * blockDim.x;
+    int top = blockIdx.y * blockDim.y;
+    int x = left + threadIdx.x;
+    int y = top + threadIdx.y;
 
-    tile[threadIdx.y * columns + threadIdx.x] = pixel_or_zero(in, x, y, width, height);
+    tile[threadIdx.y * blockDim.x + threadIdx.x] = pixel_or_zero(in, x, y, width, height);
     __syncthreads();
 
     if (x >= width || y >= height) return;
-    float sum = 0.0f;
-    for (int j = 0; j < SIDE; j++) {
-        for (int i = 0; i < SIDE; i++) {
-            int row = (int)threadIdx.y + j - RADIUS;
-            int column = (int)threadIdx.x + i - RADIUS;
-            if (row >= 0 && row < rows && column >= 0 && column < columns) {
-                sum += weights[j][i] * tile[row * columns + column];
-            } else {
-                float pixel = pixel_or_zero(in, x + i - RADIUS, y + j - RADIUS, width, height);
-                sum += weights[j][i] * pixel;
-            }
-        }
-    }
-    out[y * width + x] = sum;
+    bool at_edge = left < RADIUS || left + (int)blockDim.x + RADIUS > width || top < RADIUS ||
+                   top + (int)blockDim.y + RADIUS > height;
+    out[y * width + x] = at_edge ? sum_window<true>(tile, in, x, y, width, height)
+                                 : sum_window<false>(tile, in, x, y, width, height);
 }
 
 void convolve_cached_halo(const float *in, const float *filter, float *out, int width, int height,

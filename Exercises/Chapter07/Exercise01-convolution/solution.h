@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+// Change RADIUS here to try another size of filter.
 enum { RADIUS = 2, SIDE = 2 * RADIUS + 1 };
 
 #ifdef __cplusplus

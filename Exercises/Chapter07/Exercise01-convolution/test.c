@@ -1,4 +1,4 @@
-// The driver of convolution: the problem, its filters, its reference and its steps.
+// The test driver of convolution: the problem, its filters, its reference and its steps.
 #include "problems/picture.h"
 #include "solution.h"
 
@@ -12,16 +12,24 @@ typedef enum Filter { GAUSSIAN, BOX, SHARPEN, EDGES, RANDOM } Filter;
 static Buffer *in, *filter, *out;
 static int width, height;
 
+// A row of Pascal's triangle, scaled to add up to 1: 1 4 6 4 1 over 16 at a radius of 2.
+static float bell(int i) {
+    double value = ldexp(1.0, 1 - SIDE);
+    for (int k = 1; k <= i; k++) value = value * (SIDE - k) / k;
+    return (float)value;
+}
+
 static float weight(Filter kind, int j, int i, Random *random) {
-    static const float bell[SIDE] = {1, 4, 6, 4, 1};
-    float gaussian = bell[j] * bell[i] / 256;
+    float gaussian = bell(j) * bell(i);
     float identity = j == RADIUS && i == RADIUS ? 1.0f : 0.0f;
     switch (kind) {
     case GAUSSIAN: return gaussian;
     case BOX: return 1.0f / (SIDE * SIDE);
     case SHARPEN: return 2 * identity - gaussian;
     case EDGES: return 8 * (identity - gaussian);
-    default: return random_between(random, -0.04f, 0.12f); // The 25 add up to about 1.
+    default:
+        return random_between(random, -1.0f / (SIDE * SIDE),
+                              3.0f / (SIDE * SIDE)); // They add up to about 1.
     }
 }
 
@@ -37,9 +45,9 @@ static void prepare(Job *job) {
         gain += fabsf(filter->host.f32[k]);
     }
 
-    // A term is rounded at most 25 times, the reference once, and no pixel is above 255.
+    // A term is rounded at most SIDE * SIDE times, the reference once, and no pixel is above 255.
     out->tolerance.absolute = (SIDE * SIDE + 1) * ROUNDOFF * 255 * gain;
-    job->title = text("%dx%d floats, 5x5 %s filter", width, height,
+    job->title = text("%dx%d floats, %dx%d %s filter", width, height, SIDE, SIDE,
                       exercise.parameters[0].choices[job->parameters[0]]);
     job->bytes = 2.0 * sizeof(float) * (double)out->count;
     job->flops = 2.0 * SIDE * SIDE * (double)out->count;
@@ -82,7 +90,7 @@ const Exercise exercise = {
     .large_sizes = {"530001x3", "3x70001"},
     .counted_size = "128x64",
     .max_elements = 2000000000, // Below INT_MAX by more than a tile that overhangs the picture.
-    .block = "32x16",
+    .block = "32x8",
     // Only the random filter has no symmetry to hide a swapped or mirrored index.
     .parameters = {{.name = "FILTER",
                     .usual = RANDOM,
@@ -93,7 +101,10 @@ const Exercise exercise = {
             {.name = "basic", .launcher = LAUNCHER(convolve_basic)},
             {.name = "constant", .launcher = LAUNCHER(convolve_constant)},
             {.name = "tiled", .launcher = LAUNCHER(convolve_tiled)},
-            {.name = "cached-halo", .launcher = LAUNCHER(convolve_cached_halo)},
+            {.name = "cached-halo",
+             .launcher = LAUNCHER(convolve_cached_halo),
+             .slower =
+                 "a test for every term makes it execute 1.4 times the instructions of tiled"},
             {"tuned", LAUNCHER(convolve_tuned), .needs = OWN_BLOCK,
              .tested_sizes = {"400x70", "258x34", "257x33"}},
         },

@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit(THREADS, 10))
 
     // Row y of the tile adds to the outputs y - 4 to y, and completes the first of them.
     out += top * width + left + threadIdx.x;
-    float sums[ROWS] = {};
+    float accumulators[ROWS] = {};
 #pragma unroll
     for (int y = 0; y < ROWS + HALO; y++) {
 #pragma unroll
@@ -60,10 +60,11 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit(THREADS, 10))
             float value = tile[y][threadIdx.x + i];
 #pragma unroll
             for (int j = 0; j < SIDE; j++) {
-                if (y - j >= 0 && y - j < ROWS) sums[y - j] += weights[j * SIDE + i] * value;
+                if (y - j < 0 || y - j >= ROWS) continue;
+                accumulators[y - j] += weights[j * SIDE + i] * value;
             }
         }
-        if (y >= HALO && top + y - HALO < height) out[(y - HALO) * width] = sums[y - HALO];
+        if (y >= HALO && top + y - HALO < height) out[(y - HALO) * width] = accumulators[y - HALO];
     }
 }
 

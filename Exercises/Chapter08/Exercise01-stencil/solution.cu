@@ -20,7 +20,7 @@ __device__ bool in_halo(unsigned thread, unsigned threads) {
     return thread == 0 || thread == threads - 1;
 }
 
-// Seven loads for each point. A block takes a patch of one plane.
+// Seven loads for each point. A block takes a rectangle of one plane.
 __global__ void basic(const float *in, float *out, Weights w, int nx, int ny, int nz) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -84,7 +84,8 @@ void stencil_tiled(const float *in, float *out, Weights w, int nx, int ny, int n
 }
 
 // A flat block marches along z, so its tile can be far larger than any cube of threads.
-// Only three planes of the tile are needed at once.
+// Only three planes of the tile are needed at once. Each point is loaded one iteration before its
+// use, so that the block computes a plane while it waits for the next.
 __global__ void coarsened(const float *in, float *out, Weights w, int nx, int ny, int nz) {
     extern __shared__ float planes[];
     int columns = blockDim.x;
@@ -94,14 +95,17 @@ __global__ void coarsened(const float *in, float *out, Weights w, int nx, int ny
     int x = (int)(blockIdx.x * (blockDim.x - 2) + threadIdx.x) - 1;
     int y = (int)(blockIdx.y * (blockDim.y - 2) + threadIdx.y) - 1;
     int first = blockIdx.z * DEPTH;
+    int end = min(first + DEPTH, nz);
     int t = threadIdx.y * columns + threadIdx.x;
     bool computes =
         !in_halo(threadIdx.x, blockDim.x) && !in_halo(threadIdx.y, blockDim.y) && x < nx && y < ny;
 
     below[t] = point_or_zero(in, x, y, first - 1, nx, ny, nz);
     current[t] = point_or_zero(in, x, y, first, nx, ny, nz);
-    for (int z = first; z < first + DEPTH && z < nz; z++) {
-        above[t] = point_or_zero(in, x, y, z + 1, nx, ny, nz);
+    float next = point_or_zero(in, x, y, first + 1, nx, ny, nz);
+    for (int z = first; z < end; z++) {
+        above[t] = next;
+        if (z + 1 < end) next = point_or_zero(in, x, y, z + 2, nx, ny, nz);
         __syncthreads(); // The current plane is complete.
         if (computes) {
             float value = current[t];
@@ -135,14 +139,17 @@ __global__ void registers(const float *in, float *out, Weights w, int nx, int ny
     int x = (int)(blockIdx.x * (blockDim.x - 2) + threadIdx.x) - 1;
     int y = (int)(blockIdx.y * (blockDim.y - 2) + threadIdx.y) - 1;
     int first = blockIdx.z * DEPTH;
+    int end = min(first + DEPTH, nz);
     int t = threadIdx.y * columns + threadIdx.x;
     bool computes =
         !in_halo(threadIdx.x, blockDim.x) && !in_halo(threadIdx.y, blockDim.y) && x < nx && y < ny;
 
     float below = point_or_zero(in, x, y, first - 1, nx, ny, nz);
     float current = point_or_zero(in, x, y, first, nx, ny, nz);
-    for (int z = first; z < first + DEPTH && z < nz; z++) {
-        float above = point_or_zero(in, x, y, z + 1, nx, ny, nz);
+    float next = point_or_zero(in, x, y, first + 1, nx, ny, nz);
+    for (int z = first; z < end; z++) {
+        float above = next;
+        if (z + 1 < end) next = point_or_zero(in, x, y, z + 2, nx, ny, nz);
         plane[t] = current;
         __syncthreads(); // The current plane is complete.
         if (computes) {

@@ -1,4 +1,4 @@
-// The driver of stencil: the problem, its reference and its steps.
+// The test driver of stencil: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "solution.h"
 
@@ -86,7 +86,9 @@ const Exercise exercise = {
             {.name = "tiled",
              .launcher = LAUNCHER(stencil_tiled),
              .min_threads = 64, // Any fewer form a cube in which one thread computes.
-             .note = "its block is the largest cube that BLOCK's threads can form"},
+             .note = "its block is the largest cube that BLOCK's threads can form",
+             .slower =
+                 "it executes 3 times the instructions of basic, since 58% of a cube is halo"},
             {.name = "coarsened", .launcher = LAUNCHER(stencil_coarsened), .cannot = all_halo},
             {.name = "registers", .launcher = LAUNCHER(stencil_registers), .cannot = all_halo},
             {"tuned", LAUNCHER(stencil_tuned), .needs = OWN_BLOCK,
