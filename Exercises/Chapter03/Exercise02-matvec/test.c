@@ -1,4 +1,4 @@
-// The driver of matvec: the problem, its reference and its steps.
+// The test driver of matvec: the problem, its reference and its steps.
 #include "problems/matrix_product.h"
 #include "solution.h"
 

@@ -1,4 +1,4 @@
-// The driver of grayscale: the problem, its reference and its steps.
+// The test driver of grayscale: the problem, its reference and its steps.
 #include "problems/picture.h"
 #include "solution.h"
 

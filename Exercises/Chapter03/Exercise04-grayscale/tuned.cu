@@ -4,7 +4,7 @@
 
 // Takes a pixel in the three low bytes of a word, and gives its gray level in the top byte.
 // The weights are whole hundredths, and multiplying by 2^24 / 100 does the division: for sums up to
-// 25,550, rounding that factor up is too small an error to reach the top byte.
+// 25,550, rounding that number up is too small an error to reach the top byte.
 __device__ uint32_t gray_on_top(uint32_t pixel) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 610
     uint32_t hundredths = __dp4a(pixel, 21u | 72u << 8 | 7u << 16, 50u);
