@@ -54,6 +54,11 @@ CASES
     is_within "$(field_of step frontier predicted_ms)" 15 30 && succeeds_with '"predicted_size": "1048576"'
     verdict 'a search that the host steers is predicted from smaller ones'
 
+    # Its blocks wait for each other, as long as the host's threads happen to make them.
+    lab . run EX=edit-distance STEP=tiles,persistent FORMAT=json $on_h100
+    is_within "$(field_of step persistent predicted_ms)" 0.5 "$(field_of step tiles predicted_ms)"
+    verdict 'waiting on the emulator adds nothing to a prediction'
+
     lab . run EX=tiled-matmul FORMAT=json $on_h100
     naive=$(field_of step naive predicted_ms)
     is_within "$(field_of step fixed-tile predicted_ms)" 3 "$naive" && is_within "$naive" 4.5 6.7 &&

@@ -42,6 +42,8 @@ typedef struct WarpTrace {
     Note *notes;
     size_t note_count;
     uint64_t instructions, traced, effort; // The first two count the PTX's.
+    const Op *stretch; // The latest, and whether it reads a volatile word, or only waits for one.
+    bool polls, waits;
     // What the notes become: each piece that it runs, followed by a request for each slot.
     uint32_t *course;
     size_t course_length;

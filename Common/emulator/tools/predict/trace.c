@@ -25,6 +25,11 @@ static uint32_t add_request(BlockTrace *trace, const Warp *warp, Landmark *landm
 void trace_stretch(const Code *code, BlockTrace *trace, const Warp *warp) {
     const Trait *trait = trait_of(code, warp->op);
     WarpTrace *own = &trace->warps[warp->index];
+    // How often a wait comes round again depends on the host's threads, and says nothing of a GPU.
+    own->waits = own->polls && own->stretch == warp->op && warp->repeats >= 2 && warp->turns == 0;
+    own->stretch = warp->op;
+    own->polls = false;
+    if (own->waits) return;
     own->instructions += trait->length;
     if (is_full(trace, warp)) {
         trace->is_cut |= trace->has_bulks; // Or a producer's trace would outlast its consumers'.
@@ -72,7 +77,9 @@ static unsigned region_at(BlockTrace *trace, uint64_t low, uint64_t high, bool i
 }
 
 bool wants_access(const Code *code, BlockTrace *trace, const Warp *warp) {
-    if (trace->is_count) return false;
+    WarpTrace *own = &trace->warps[warp->index];
+    own->polls |= warp->op->action == VOLATILE_READ;
+    if (trace->is_count || own->waits) return false;
     const Trait *trait = trait_of(code, warp->op);
     if (!trait->own || !is_full(trace, warp)) return trait->own;
     if (warp->op->space > GLOBAL) return false;
@@ -159,7 +166,8 @@ static void add_touches(BlockTrace *trace, const Access *access, const Trait *tr
 void trace_access(const Code *code, BlockTrace *trace, const Access *access) {
     const Warp *warp = access->warp;
     const Trait *trait = trait_of(code, warp->op);
-    if (!trait->own || !access->lanes || is_full(trace, warp)) return;
+    if (!trait->own || !access->lanes || is_full(trace, warp) || trace->warps[warp->index].waits)
+        return;
     Space space = space_of(access->addresses[first_lane(access->lanes)]);
     if (warp->op->space == CONSTANT || space == PARAMETER) space = CONSTANT;
     // Of an asynchronous copy, the read counts.
