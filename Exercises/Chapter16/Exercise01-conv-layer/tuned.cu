@@ -42,13 +42,14 @@ __global__ void transform_filters(const float *w, float *filters, Layer layer) {
     bool exists = channel < layer.channels && map < layer.maps;
     float g[9];
     for (int i = 0; i < 9; i++) g[i] = exists ? w[(map * layer.channels + channel) * 9 + i] : 0.0f;
-    float half[4][3];
+    float mixed[4][3];
     for (int j = 0; j < 3; j++) {
-        store_four(&half[0][j], 3, transform_weights(g[j], g[3 + j], g[6 + j]));
+        store_four(&mixed[0][j], 3, transform_weights(g[j], g[3 + j], g[6 + j]));
     }
     float *to = &filters[(blockIdx.y * gridDim.x + channel) * POSITIONS * MAPS + threadIdx.x];
     for (int i = 0; i < 4; i++) {
-        store_four(&to[4 * i * MAPS], MAPS, transform_weights(half[i][0], half[i][1], half[i][2]));
+        store_four(&to[4 * i * MAPS], MAPS,
+                   transform_weights(mixed[i][0], mixed[i][1], mixed[i][2]));
     }
 }
 
@@ -81,13 +82,13 @@ static __device__ void store_phase(Stage &stage, const Pending &next, int t) {
     for (int i = 0; i < COPIES; i++) ((float4 *)stage.filters)[i * THREADS + t] = next.filters[i];
     if (t >= CHANNELS * TILES) return;
     const float(*d)[4] = next.d;
-    float half[4][4];
+    float mixed[4][4];
     for (int j = 0; j < 4; j++) {
-        store_four(&half[0][j], 4, transform_inputs(d[0][j], d[1][j], d[2][j], d[3][j]));
+        store_four(&mixed[0][j], 4, transform_inputs(d[0][j], d[1][j], d[2][j], d[3][j]));
     }
     for (int i = 0; i < 4; i++) {
         store_four(&stage.inputs[t / TILES][4 * i][t % TILES], TILES,
-                   transform_inputs(half[i][0], half[i][1], half[i][2], half[i][3]));
+                   transform_inputs(mixed[i][0], mixed[i][1], mixed[i][2], mixed[i][3]));
     }
 }
 
@@ -129,14 +130,14 @@ typedef float Products[POSITIONS][16][TILES + 4];
 
 static __device__ void store_tile(float *map, int width, Place place, const Products &products,
                                   int row, int column) {
-    float2 half[4];
+    float2 mixed[4];
     for (int i = 0; i < 4; i++) {
-        half[i] =
+        mixed[i] =
             transform_products(products[4 * i][row][column], products[4 * i + 1][row][column],
                                products[4 * i + 2][row][column], products[4 * i + 3][row][column]);
     }
-    float2 left = transform_products(half[0].x, half[1].x, half[2].x, half[3].x);
-    float2 right = transform_products(half[0].y, half[1].y, half[2].y, half[3].y);
+    float2 left = transform_products(mixed[0].x, mixed[1].x, mixed[2].x, mixed[3].x);
+    float2 right = transform_products(mixed[0].y, mixed[1].y, mixed[2].y, mixed[3].y);
     float *to = &map[place.top * width + place.left];
     if (!place.moved_up && !place.moved_left) to[0] = left.x;
     if (!place.moved_up) to[1] = right.x;
@@ -170,13 +171,12 @@ __global__ void __launch_bounds__(THREADS, 1)
         Stage &stage = shared.stages[first / CHANNELS % 2];
         store_phase(stage, next, t);
         __syncthreads();
-        if (first + CHANNELS < channels)
-            load_phase(next, filters, window, layer, first + CHANNELS, t);
+        int following = first + CHANNELS;
+        if (following < channels) load_phase(next, filters, window, layer, following, t);
         multiply_stage(acc, stage, position, down, across);
     }
 
-    // An output needs all 16 positions, which different threads hold, so they meet in shared
-    // memory.
+    // An output needs all 16 positions, which different threads hold. They meet in shared memory.
 #pragma unroll
     for (int part = 0; part < MAPS / 16; part++) {
         __syncthreads();

@@ -29,8 +29,8 @@ def question_3() -> list[float]:
 
 
 def question_4() -> list[float]:
-    block, side = 16, 1
-    return [4 * ((block + side - 1) ** 2 + side**2) / (block * side) ** 2]
+    block, side, maps = 16, 1, 4
+    return [4 * ((block + side - 1) ** 2 + maps * side**2) / (maps * (block * side) ** 2)]
 
 
 def question_5() -> list[float]:
@@ -53,3 +53,9 @@ def question_7() -> list[float]:
 def question_8() -> list[float]:
     weights = [exp(score - 101) for score in (101, 100)]
     return [weight / sum(weights) for weight in weights]
+
+
+def question_9() -> list[float]:
+    sides = (2, 4)
+    savings = [9 * side**2 / (side + 2) ** 2 for side in sides]
+    return [*savings, *((side + 2) ** 2 / side**2 for side in sides)]

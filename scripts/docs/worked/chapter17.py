@@ -28,7 +28,7 @@ def question_4() -> list[float]:
 
 
 def question_5() -> list[float]:
-    """A turn for each different address among a warp's lanes."""
+    """A pass for each different address among a warp's lanes."""
     return [len({lane * stride for lane in range(32)}) for stride in (8, 0)]
 
 
