@@ -8,11 +8,12 @@
 #include <cudaTypedefs.h>
 #include <stdint.h>
 
-// What the copy engine must know of a matrix, or of `planes` that follow each other. A box's rows
-// have 128 bytes, and are swizzled.
+// A tensor map: what TMA, the Tensor Memory Accelerator, must know of a matrix, or of `planes` that
+// follow each other. A box is the tile that one copy moves. Its rows have 128 bytes, and are
+// swizzled.
 inline CUtensorMap map_of(const void *matrix, CUtensorMapDataType type, int rows, int columns,
                           int pitch, int box_rows, int planes = 0) {
-    // The function is the driver's. Asking the runtime for it saves linking with that library.
+    // The function is the NVIDIA driver's. Asking the runtime for it saves linking with libcuda.
     static void *encode;
 #if CUDART_VERSION >= 12050
     if (!encode)
@@ -78,12 +79,12 @@ __device__ inline void sync_cluster(void) {
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 
-// Makes this thread's writes to shared memory visible to the copy engine.
+// Makes this thread's writes to shared memory visible to TMA.
 __device__ inline void fence_for_copies(void) {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
-// The copy engine (TMA) moves one box of a matrix. What lies outside the matrix arrives as zeros.
+// TMA moves one box of a matrix. What lies outside the matrix arrives as zeros.
 __device__ inline void load_box(uint32_t to, const CUtensorMap *map, int row, int column,
                                 uint32_t barrier) {
     asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
@@ -132,7 +133,7 @@ __device__ inline void wait_for_stores(void) {
     asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(PENDING) : "memory");
 }
 
-// Where wgmma finds a factor: its address, the bytes from one box of 64 columns to the next, the
+// Where wgmma finds an operand: its address, the bytes from one box of 64 columns to the next, the
 // 1,024 bytes from 8 rows to the next 8, and that rows of 128 bytes are swizzled.
 __device__ inline uint64_t describe(uint32_t address, uint64_t box_bytes) {
     return (address & 0x3ffff) >> 4 | box_bytes >> 4 << 16 | 1024ull >> 4 << 32 | 1ull << 62;
@@ -152,15 +153,16 @@ __device__ inline void wait_for_products(void) {
 }
 
 // The instruction names each of its registers.
-#define SUMS_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
+#define SUMS_4(i) "+f"(d[i]), "+f"(d[(i) + 1]), "+f"(d[(i) + 2]), "+f"(d[(i) + 3])
 #define SUMS_16(i) SUMS_4(i), SUMS_4((i) + 4), SUMS_4((i) + 8), SUMS_4((i) + 12)
 #define SUMS_64(i) SUMS_16(i), SUMS_16((i) + 16), SUMS_16((i) + 32), SUMS_16((i) + 48)
 #define TEN(t)                                                                                     \
     "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4,%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"
 
-// Four warps start a product of 64x16 by 16x256, added to `sums` or replacing them. The last four
-// numbers say that neither factor is negated, and that only B's rows run across the sum.
-__device__ inline void start_product(float *sums, uint64_t a, uint64_t b, int adds) {
+// Four warps start a product of 64x16 by 16x256, added to the accumulators `d` or replacing them.
+// The last four numbers say that neither operand is negated, and that only B's rows run across the
+// sum.
+__device__ inline void start_product(float *d, uint64_t a, uint64_t b, int adds) {
     // clang-format off
     asm volatile("{ .reg .pred p; setp.ne.b32 p, %130, 0;"
                  "wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 {"
@@ -173,7 +175,7 @@ __device__ inline void start_product(float *sums, uint64_t a, uint64_t b, int ad
 // The same for 64x16 by 16xWIDTH, with each warp's 16 rows of A in its registers, laid out as for
 // mma.sync. B_TRANSPOSED says that shared memory holds B's columns as its rows.
 template <int WIDTH, bool B_TRANSPOSED>
-__device__ inline void start_product(float *sums, const uint32_t *a, uint64_t b, int adds) {
+__device__ inline void start_product(float *d, const uint32_t *a, uint64_t b, int adds) {
     static_assert(WIDTH == 64 || WIDTH == 128, "each width is an instruction of its own");
     // clang-format off
     if constexpr (WIDTH == 64) {
@@ -195,11 +197,11 @@ __device__ inline void start_product(float *sums, const uint32_t *a, uint64_t b,
     // clang-format on
 }
 
-// Keeps the compiler from moving a use of the sums across the wait or the start next to it.
+// Keeps the compiler from moving a use of the accumulators across the wait or the start next to it.
 template <int COUNT>
-__device__ inline void pin(float (&sums)[COUNT]) {
+__device__ inline void pin(float (&d)[COUNT]) {
 #pragma unroll
-    for (int i = 0; i < COUNT; i++) asm volatile("" : "+f"(sums[i])::"memory");
+    for (int i = 0; i < COUNT; i++) asm volatile("" : "+f"(d[i])::"memory");
 }
 
 // A group of four warps gives up registers, or waits for those that another has given up.

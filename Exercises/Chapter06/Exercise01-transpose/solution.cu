@@ -16,8 +16,9 @@ void transpose_naive(const float *in, float *out, int width, int height, dim3 bl
     CHECK_LAST_CUDA_ERROR();
 }
 
-// The turn happens in shared memory, and threadIdx.x runs along a row of global memory both times.
-// But the warp now reads a column of the tile, and with a pitch of 32 that is all in one bank.
+// Corner turning: the tile is transposed in shared memory, so that threadIdx.x runs along a row of
+// global memory both times. But the warp now reads a column of the tile, and with a pitch of 32
+// that is all in one bank.
 __global__ void shared_tile(const float *in, float *out, int width, int height) {
     extern __shared__ float tile[];
     int side = blockDim.x;

@@ -1,4 +1,4 @@
-// The driver of transpose: the problem, its reference and its steps.
+// The test driver of transpose: the problem, its reference and its steps.
 #include "harness/harness.h"
 #include "solution.h"
 

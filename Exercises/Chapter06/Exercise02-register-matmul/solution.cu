@@ -4,8 +4,8 @@
 #include "solution.h"
 #include "utils.cuh"
 
-constexpr int COARSENING = 4; // Elements of C for each thread of `coarsened`.
-constexpr int PATCH = 8;      // In the later steps, a thread has PATCH x PATCH of them.
+constexpr int COARSENING = 4;  // Elements of C for each thread of `coarsened`.
+constexpr int THREAD_TILE = 8; // In the later steps, a thread has 8x8 of them: its thread tile.
 
 // What lies outside a matrix counts as 0, which adds nothing to a sum.
 __device__ inline float element(const float *matrix, int rows, int columns, int row, int column) {
@@ -13,7 +13,7 @@ __device__ inline float element(const float *matrix, int rows, int columns, int 
 }
 
 // A block computes four tiles of C that lie side by side. They need the same tile of A, so it is
-// loaded once, and a value read from it serves four sums.
+// loaded once, and a value read from it serves four accumulators.
 template <int SIDE>
 __global__ void coarsened(const float *a, const float *b, float *c, int m, int n, int k) {
     __shared__ float a_tile[SIDE][SIDE];
@@ -23,7 +23,7 @@ __global__ void coarsened(const float *a, const float *b, float *c, int m, int n
     int row = blockIdx.y * SIDE + y;
     int column = blockIdx.x * SIDE * COARSENING + x;
 
-    float sums[COARSENING] = {};
+    float accumulators[COARSENING] = {};
     for (int start = 0; start < k; start += SIDE) {
         a_tile[y][x] = element(a, m, k, row, start + x);
         for (int j = 0; j < COARSENING; j++) {
@@ -32,12 +32,14 @@ __global__ void coarsened(const float *a, const float *b, float *c, int m, int n
         __syncthreads();
         for (int step = 0; step < SIDE; step++) {
             float a_value = a_tile[y][step];
-            for (int j = 0; j < COARSENING; j++) sums[j] += a_value * b_tile[step][x + j * SIDE];
+            for (int j = 0; j < COARSENING; j++) {
+                accumulators[j] += a_value * b_tile[step][x + j * SIDE];
+            }
         }
         __syncthreads();
     }
     for (int j = 0; j < COARSENING; j++) {
-        if (row < m && column + j * SIDE < n) c[row * n + column + j * SIDE] = sums[j];
+        if (row < m && column + j * SIDE < n) c[row * n + column + j * SIDE] = accumulators[j];
     }
 }
 
@@ -54,13 +56,13 @@ __host__ __device__ constexpr int threads_of(int side) {
 }
 
 // Every one of 8 values of A times every one of 8 values of B: 64 multiply-adds from 16 values.
-__device__ __forceinline__ void add_outer_product(float (*sums)[PATCH], const float *a_values,
-                                                  const float *b_values) {
+__device__ __forceinline__ void add_outer_product(float (*accumulators)[THREAD_TILE],
+                                                  const float *a_values, const float *b_values) {
 #pragma unroll
-    for (int i = 0; i < PATCH; i++) {
+    for (int i = 0; i < THREAD_TILE; i++) {
         float a_value = a_values[i];
 #pragma unroll
-        for (int j = 0; j < PATCH; j++) sums[i][j] += a_value * b_values[j];
+        for (int j = 0; j < THREAD_TILE; j++) accumulators[i][j] += a_value * b_values[j];
     }
 }
 
@@ -70,7 +72,7 @@ __device__ __forceinline__ void add_outer_product(float (*sums)[PATCH], const fl
 template <int SIDE>
 __global__ void __launch_bounds__(threads_of(SIDE), 512 / threads_of(SIDE))
     register_tile(const float *a, const float *b, float *c, int m, int n, int k) {
-    constexpr int TILE = SIDE * PATCH;
+    constexpr int TILE = SIDE * THREAD_TILE;
     constexpr int DEPTH = SIDE / 2; // Each thread loads four elements of each tile.
     __shared__ float a_tile[TILE][DEPTH];
     __shared__ float b_tile[DEPTH][TILE];
@@ -79,34 +81,34 @@ __global__ void __launch_bounds__(threads_of(SIDE), 512 / threads_of(SIDE))
     int top = blockIdx.y * TILE;
     int left = blockIdx.x * TILE;
 
-    float sums[PATCH][PATCH] = {};
+    float accumulators[THREAD_TILE][THREAD_TILE] = {};
     for (int start = 0; start < k; start += DEPTH) {
 #pragma unroll
-        for (int turn = 0; turn < 4; turn++) {
-            int i = (turn * SIDE + y) * SIDE + x;
+        for (int load = 0; load < 4; load++) {
+            int i = (load * SIDE + y) * SIDE + x;
             a_tile[i / DEPTH][i % DEPTH] = element(a, m, k, top + i / DEPTH, start + i % DEPTH);
             b_tile[i / TILE][i % TILE] = element(b, k, n, start + i / TILE, left + i % TILE);
         }
         __syncthreads();
 #pragma unroll
         for (int step = 0; step < DEPTH; step++) {
-            float a_values[PATCH];
-            float b_values[PATCH];
-            for (int i = 0; i < PATCH; i++) {
+            float a_values[THREAD_TILE];
+            float b_values[THREAD_TILE];
+            for (int i = 0; i < THREAD_TILE; i++) {
                 a_values[i] = a_tile[y + i * SIDE][step];
                 b_values[i] = b_tile[step][x + i * SIDE];
             }
-            add_outer_product(sums, a_values, b_values);
+            add_outer_product(accumulators, a_values, b_values);
         }
         __syncthreads();
     }
 #pragma unroll
-    for (int i = 0; i < PATCH; i++) {
+    for (int i = 0; i < THREAD_TILE; i++) {
         int row = top + y + i * SIDE;
 #pragma unroll
-        for (int j = 0; j < PATCH; j++) {
+        for (int j = 0; j < THREAD_TILE; j++) {
             int column = left + x + j * SIDE;
-            if (row < m && column < n) c[row * n + column] = sums[i][j];
+            if (row < m && column < n) c[row * n + column] = accumulators[i][j];
         }
     }
 }
@@ -114,7 +116,7 @@ __global__ void __launch_bounds__(threads_of(SIDE), 512 / threads_of(SIDE))
 void matmul_register_tile(const float *a, const float *b, float *c, int m, int n, int k,
                           dim3 block) {
     if (m == 0 || n == 0) return;
-    dim3 grid(ceil_div(n, block.x * PATCH), ceil_div(m, block.y * PATCH));
+    dim3 grid(ceil_div(n, block.x * THREAD_TILE), ceil_div(m, block.y * THREAD_TILE));
     if (block.x == 8) register_tile<8><<<grid, block>>>(a, b, c, m, n, k);
     if (block.x == 16) register_tile<16><<<grid, block>>>(a, b, c, m, n, k);
     CHECK_LAST_CUDA_ERROR();
@@ -150,20 +152,21 @@ __device__ __forceinline__ void store_four(float *matrix, int rows, int columns,
 // one step lie side by side. Its padding keeps the transposing stores out of each other's banks.
 template <int SIDE>
 struct __align__(16) Tiles {
-    static constexpr int TILE = SIDE * PATCH;
+    static constexpr int TILE = SIDE * THREAD_TILE;
     static constexpr int DEPTH = SIDE / 2;
     float a[DEPTH][TILE + 4];
     float b[DEPTH][TILE];
 };
 
-// What one thread carries from global to shared memory in one phase.
-struct Cargo {
+// What one thread has loaded from global memory for one phase. It waits in registers until the
+// thread stores it in the tiles.
+struct Staged {
     float4 a, b;
 };
 
 template <int SIDE>
-__device__ __forceinline__ Cargo fetch(const float *a, const float *b, int m, int n, int k,
-                                       int start) {
+__device__ __forceinline__ Staged load_global(const float *a, const float *b, int m, int n, int k,
+                                              int start) {
     constexpr int TILE = Tiles<SIDE>::TILE;
     constexpr int DEPTH = Tiles<SIDE>::DEPTH;
     int i = 4 * (threadIdx.y * SIDE + threadIdx.x);
@@ -172,93 +175,95 @@ __device__ __forceinline__ Cargo fetch(const float *a, const float *b, int m, in
 }
 
 template <int SIDE>
-__device__ __forceinline__ void deposit(Tiles<SIDE> *tiles, const Cargo &cargo) {
+__device__ __forceinline__ void store_shared(Tiles<SIDE> *tiles, const Staged &staged) {
     constexpr int TILE = Tiles<SIDE>::TILE;
     constexpr int DEPTH = Tiles<SIDE>::DEPTH;
     int i = 4 * (threadIdx.y * SIDE + threadIdx.x);
-    tiles->a[i % DEPTH][i / DEPTH] = cargo.a.x;
-    tiles->a[i % DEPTH + 1][i / DEPTH] = cargo.a.y;
-    tiles->a[i % DEPTH + 2][i / DEPTH] = cargo.a.z;
-    tiles->a[i % DEPTH + 3][i / DEPTH] = cargo.a.w;
-    *(float4 *)&tiles->b[i / TILE][i % TILE] = cargo.b;
+    tiles->a[i % DEPTH][i / DEPTH] = staged.a.x;
+    tiles->a[i % DEPTH + 1][i / DEPTH] = staged.a.y;
+    tiles->a[i % DEPTH + 2][i / DEPTH] = staged.a.z;
+    tiles->a[i % DEPTH + 3][i / DEPTH] = staged.a.w;
+    *(float4 *)&tiles->b[i / TILE][i % TILE] = staged.b;
 }
 
-// A thread's 8 rows, like its 8 columns, are two runs of 4, half a tile apart. With one run of 8,
-// neighbouring threads would read 32 bytes apart, and use only half of the banks.
+// A thread's 8 rows, like its 8 columns, are two groups of 4, half a tile apart. With one group of
+// 8, neighbouring threads would read 32 bytes apart, and use only half of the banks.
 template <int SIDE>
-__device__ __forceinline__ void multiply_tiles(float (*sums)[PATCH], const Tiles<SIDE> *tiles) {
+__device__ __forceinline__ void multiply_tiles(float (*accumulators)[THREAD_TILE],
+                                               const Tiles<SIDE> *tiles) {
 #pragma unroll
     for (int step = 0; step < Tiles<SIDE>::DEPTH; step++) {
-        const float4 *a_runs = (const float4 *)tiles->a[step];
-        const float4 *b_runs = (const float4 *)tiles->b[step];
-        float4 a_values[2] = {a_runs[threadIdx.y], a_runs[threadIdx.y + SIDE]};
-        float4 b_values[2] = {b_runs[threadIdx.x], b_runs[threadIdx.x + SIDE]};
-        add_outer_product(sums, (const float *)a_values, (const float *)b_values);
+        const float4 *a_vectors = (const float4 *)tiles->a[step];
+        const float4 *b_vectors = (const float4 *)tiles->b[step];
+        float4 a_values[2] = {a_vectors[threadIdx.y], a_vectors[threadIdx.y + SIDE]};
+        float4 b_values[2] = {b_vectors[threadIdx.x], b_vectors[threadIdx.x + SIDE]};
+        add_outer_product(accumulators, (const float *)a_values, (const float *)b_values);
     }
 }
 
 template <int SIDE>
-__device__ __forceinline__ void store_sums(float *c, int m, int n, const float (*sums)[PATCH]) {
+__device__ __forceinline__ void store_thread_tile(float *c, int m, int n,
+                                                  const float (*accumulators)[THREAD_TILE]) {
     constexpr int TILE = Tiles<SIDE>::TILE;
     int top = blockIdx.y * TILE + 4 * threadIdx.y;
     int left = blockIdx.x * TILE + 4 * threadIdx.x;
 #pragma unroll
-    for (int i = 0; i < PATCH; i++) {
+    for (int i = 0; i < THREAD_TILE; i++) {
         int row = top + i / 4 * (TILE / 2) + i % 4;
-        store_four(c, m, n, row, left, &sums[i][0]);
-        store_four(c, m, n, row, left + TILE / 2, &sums[i][4]);
+        store_four(c, m, n, row, left, &accumulators[i][0]);
+        store_four(c, m, n, row, left + TILE / 2, &accumulators[i][4]);
     }
 }
 
-// The same bytes in a quarter of the loads, which leaves more turns for multiply-adds.
+// The same bytes in a quarter of the loads, which leaves more issue slots for multiply-adds.
 template <int SIDE>
 __global__ void __launch_bounds__(threads_of(SIDE), 512 / threads_of(SIDE))
     vector_loads(const float *a, const float *b, float *c, int m, int n, int k) {
     __shared__ Tiles<SIDE> tiles;
-    float sums[PATCH][PATCH] = {};
+    float accumulators[THREAD_TILE][THREAD_TILE] = {};
     for (int start = 0; start < k; start += Tiles<SIDE>::DEPTH) {
-        deposit(&tiles, fetch<SIDE>(a, b, m, n, k, start));
+        store_shared(&tiles, load_global<SIDE>(a, b, m, n, k, start));
         __syncthreads();
-        multiply_tiles(sums, &tiles);
+        multiply_tiles(accumulators, &tiles);
         __syncthreads();
     }
-    store_sums<SIDE>(c, m, n, sums);
+    store_thread_tile<SIDE>(c, m, n, accumulators);
 }
 
 void matmul_vector_loads(const float *a, const float *b, float *c, int m, int n, int k,
                          dim3 block) {
     if (m == 0 || n == 0) return;
-    dim3 grid(ceil_div(n, block.x * PATCH), ceil_div(m, block.y * PATCH));
+    dim3 grid(ceil_div(n, block.x * THREAD_TILE), ceil_div(m, block.y * THREAD_TILE));
     if (block.x == 8) vector_loads<8><<<grid, block>>>(a, b, c, m, n, k);
     if (block.x == 16) vector_loads<16><<<grid, block>>>(a, b, c, m, n, k);
     CHECK_LAST_CUDA_ERROR();
 }
 
 // A thread stalls when it uses a loaded value, not when it asks for it. So it asks for the next
-// phase's values, computes this phase, and only then deposits them. They go to the other pair of
+// phase's values, computes this phase, and only then stores them. They go to the other pair of
 // tiles, which nobody is reading, so one barrier a phase is enough.
 template <int SIDE>
 __global__ void __launch_bounds__(threads_of(SIDE), 512 / threads_of(SIDE))
     double_buffer(const float *a, const float *b, float *c, int m, int n, int k) {
     __shared__ Tiles<SIDE> tiles[2];
     constexpr int DEPTH = Tiles<SIDE>::DEPTH;
-    float sums[PATCH][PATCH] = {};
+    float accumulators[THREAD_TILE][THREAD_TILE] = {};
     int current = 0;
-    deposit(&tiles[current], fetch<SIDE>(a, b, m, n, k, 0));
+    store_shared(&tiles[current], load_global<SIDE>(a, b, m, n, k, 0));
     for (int start = 0; start < k; start += DEPTH) {
         __syncthreads();
-        Cargo next = fetch<SIDE>(a, b, m, n, k, start + DEPTH); // Zeros, after the last phase.
-        multiply_tiles(sums, &tiles[current]);
+        Staged next = load_global<SIDE>(a, b, m, n, k, start + DEPTH); // Zeros, at the end.
+        multiply_tiles(accumulators, &tiles[current]);
         current = 1 - current;
-        deposit(&tiles[current], next);
+        store_shared(&tiles[current], next);
     }
-    store_sums<SIDE>(c, m, n, sums);
+    store_thread_tile<SIDE>(c, m, n, accumulators);
 }
 
 void matmul_double_buffer(const float *a, const float *b, float *c, int m, int n, int k,
                           dim3 block) {
     if (m == 0 || n == 0) return;
-    dim3 grid(ceil_div(n, block.x * PATCH), ceil_div(m, block.y * PATCH));
+    dim3 grid(ceil_div(n, block.x * THREAD_TILE), ceil_div(m, block.y * THREAD_TILE));
     if (block.x == 8) double_buffer<8><<<grid, block>>>(a, b, c, m, n, k);
     if (block.x == 16) double_buffer<16><<<grid, block>>>(a, b, c, m, n, k);
     CHECK_LAST_CUDA_ERROR();

@@ -1,4 +1,4 @@
-// The driver of register-matmul: its steps, on the problem in problems/matrix_product.c.
+// The test driver of register-matmul: its steps, on the problem in problems/matrix_product.c.
 #include "problems/matrix_product.h"
 #include "solution.h"
 

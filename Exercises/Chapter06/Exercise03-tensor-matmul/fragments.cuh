@@ -14,14 +14,15 @@ constexpr int WARP = 32;
 constexpr int SIDE = 16;
 constexpr int SPARE_FLOATS = SIDE * SIDE;
 
-// Before sm_80 these fragments do not exist. The kernels are then empty, and the driver skips them.
+// Before sm_80 these fragments do not exist. The kernels are then empty, and the test driver skips
+// them.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 #define HAS_BF16_FRAGMENTS
 
 namespace wmma = nvcuda::wmma;
 typedef wmma::fragment<wmma::matrix_a, SIDE, SIDE, SIDE, bf16, wmma::row_major> FragmentA;
 typedef wmma::fragment<wmma::matrix_b, SIDE, SIDE, SIDE, bf16, wmma::row_major> FragmentB;
-typedef wmma::fragment<wmma::accumulator, SIDE, SIDE, SIDE, float> Sums;
+typedef wmma::fragment<wmma::accumulator, SIDE, SIDE, SIDE, float> Sums; // A tile of C.
 
 // What lies outside a matrix counts as 0, which adds nothing to a sum.
 __device__ inline bf16 element(const bf16 *matrix, int rows, int columns, int row, int column) {
@@ -46,14 +47,15 @@ __device__ __forceinline__ void load_fragment(Fragment &fragment, const bf16 *ma
 }
 
 // Which lane holds which sum is not documented, so a lane cannot store just those inside C.
-__device__ __forceinline__ void store_sums(const Sums &sums, float *matrix, int rows, int columns,
-                                           int top, int left, float *spare) {
+__device__ __forceinline__ void store_sums(const Sums &accumulator, float *matrix, int rows,
+                                           int columns, int top, int left, float *spare) {
     if (top >= rows || left >= columns) return;
     if (columns % 4 == 0 && top + SIDE <= rows && left + SIDE <= columns) {
-        wmma::store_matrix_sync(&matrix[top * columns + left], sums, columns, wmma::mem_row_major);
+        wmma::store_matrix_sync(&matrix[top * columns + left], accumulator, columns,
+                                wmma::mem_row_major);
         return;
     }
-    wmma::store_matrix_sync(spare, sums, SIDE, wmma::mem_row_major);
+    wmma::store_matrix_sync(spare, accumulator, SIDE, wmma::mem_row_major);
     __syncwarp();
     for (int i = threadIdx.x % WARP; i < SIDE * SIDE; i += WARP) {
         int row = top + i / SIDE;

@@ -1,4 +1,4 @@
-// The same job by cuBLAS: factors in bfloat16, and sums and result in float.
+// The same job by cuBLAS: A and B in bfloat16, and the accumulators and C in float.
 #include "blas.cuh"
 #include "solution.h"
 

@@ -16,16 +16,16 @@ __global__ void __launch_bounds__(1024)
     int left = tile % tiles_across * SIDE;
     if (top >= m) return; // The whole warp leaves, or none of it.
 
-    Sums sums;
-    wmma::fill_fragment(sums, 0.0f);
+    Sums accumulator;
+    wmma::fill_fragment(accumulator, 0.0f);
     for (int start = 0; start < k; start += SIDE) {
         FragmentA a_part;
         FragmentB b_part;
         load_fragment(a_part, a, m, k, top, start, spare);
         load_fragment(b_part, b, k, n, start, left, spare);
-        wmma::mma_sync(sums, a_part, b_part, sums);
+        wmma::mma_sync(accumulator, a_part, b_part, accumulator);
     }
-    store_sums(sums, c, m, n, top, left, spare);
+    store_sums(accumulator, c, m, n, top, left, spare);
 #endif
 }
 
@@ -42,7 +42,7 @@ constexpr int TILE = 128; // A block computes TILE x TILE elements of C.
 
 #ifdef HAS_BF16_FRAGMENTS
 constexpr int DEPTH = 32; // Columns of A, and rows of B, in one phase.
-constexpr int DOWN = 2;   // A warp has DOWN x ACROSS fragments of sums,
+constexpr int DOWN = 2;   // A warp has DOWN x ACROSS accumulator fragments,
 constexpr int ACROSS = 4; // so the block's 8 warps stand in 4 rows of 2.
 
 // The block copies HEIGHT x WIDTH elements, 16 bytes at a time where the matrix's rows allow it.
@@ -50,8 +50,8 @@ template <int HEIGHT, int WIDTH, int PADDING>
 __device__ __forceinline__ void copy_tile(bf16 (*tile)[WIDTH + PADDING], const bf16 *matrix,
                                           int rows, int columns, int top, int left) {
 #pragma unroll
-    for (int turn = 0; turn < HEIGHT * WIDTH / (8 * TILED_BLOCK); turn++) {
-        int i = 8 * (turn * TILED_BLOCK + threadIdx.x);
+    for (int load = 0; load < HEIGHT * WIDTH / (8 * TILED_BLOCK); load++) {
+        int i = 8 * (load * TILED_BLOCK + threadIdx.x);
         int row = top + i / WIDTH;
         int column = left + i % WIDTH;
         bf16 *to = &tile[i / WIDTH][i % WIDTH];
@@ -83,8 +83,8 @@ __global__ void __launch_bounds__(TILED_BLOCK, 2)
     int warp_left = warp % 2 * ACROSS * SIDE;
     bool has_work = top + warp_top < m && left + warp_left < n;
 
-    Sums sums[DOWN * ACROSS];
-    for (int i = 0; i < DOWN * ACROSS; i++) wmma::fill_fragment(sums[i], 0.0f);
+    Sums accumulators[DOWN * ACROSS];
+    for (int i = 0; i < DOWN * ACROSS; i++) wmma::fill_fragment(accumulators[i], 0.0f);
     for (int start = 0; start < k; start += DEPTH) {
         copy_tile<TILE, DEPTH, PADDING>(a_tile, a, m, k, top, start);
         copy_tile<DEPTH, TILE, PADDING>(b_tile, b, k, n, start, left);
@@ -103,7 +103,8 @@ __global__ void __launch_bounds__(TILED_BLOCK, 2)
                                            TILE + PADDING);
                 }
                 for (int i = 0; i < DOWN * ACROSS; i++) {
-                    wmma::mma_sync(sums[i], a_parts[i / ACROSS], b_parts[i % ACROSS], sums[i]);
+                    wmma::mma_sync(accumulators[i], a_parts[i / ACROSS], b_parts[i % ACROSS],
+                                   accumulators[i]);
                 }
             }
         }
@@ -111,7 +112,7 @@ __global__ void __launch_bounds__(TILED_BLOCK, 2)
     }
 #pragma unroll
     for (int i = 0; i < DOWN * ACROSS; i++) {
-        store_sums(sums[i], c, m, n, top + warp_top + i / ACROSS * SIDE,
+        store_sums(accumulators[i], c, m, n, top + warp_top + i / ACROSS * SIDE,
                    left + warp_left + i % ACROSS * SIDE, spares[warp]);
     }
 #endif

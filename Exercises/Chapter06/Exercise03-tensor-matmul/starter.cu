@@ -15,11 +15,12 @@ __global__ void __launch_bounds__(1024)
     int warp = threadIdx.x / WARP;
     float *spare = &spares[warp * SPARE_FLOATS];
 
-    Sums sums;
-    wmma::fill_fragment(sums, 0.0f);
+    Sums accumulator;
+    wmma::fill_fragment(accumulator, 0.0f);
     // TODO: find this warp's tile of C, and add up the products of fragments along k.
     (void)a, (void)b, (void)k; // Keeps the compiler quiet until you use them.
-    if (blockIdx.x == 0 && warp == 0) store_sums(sums, c, m, n, 0, 0, spare); // TODO: every tile.
+    if (blockIdx.x == 0 && warp == 0)
+        store_sums(accumulator, c, m, n, 0, 0, spare); // TODO: every tile.
 #endif
 }
 

@@ -1,4 +1,4 @@
-// The driver of tensor-matmul: its steps, on the problem in problems/matrix_product.c.
+// The test driver of tensor-matmul: its steps, on the problem in problems/matrix_product.c.
 #include "harness/harness.h"
 #include "problems/matrix_product.h"
 #include "solution.h"

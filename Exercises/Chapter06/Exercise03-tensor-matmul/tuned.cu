@@ -9,19 +9,19 @@ enum { TILE = 128, THREADS = 128 };
 
 #ifdef HAS_BF16_FRAGMENTS
 // Four warps of 4x4 fragments each: 16 products for 8 loads, where `padded-tiles` gets 8 for 6.
-enum { DEPTH = 32, PATCH = 4, PADDING = 8, LOADS = TILE * DEPTH / (8 * THREADS) };
+enum { DEPTH = 32, WARP_TILE = 4, PADDING = 8, LOADS = TILE * DEPTH / (8 * THREADS) };
 
 struct alignas(32) Tiles {
     bf16 a[TILE][DEPTH + PADDING];
     bf16 b[DEPTH][TILE + PADDING];
 };
 
-// What one thread carries of a tile of this width from global to shared memory, 16 bytes a load.
+// One thread's part of a tile of this width, in registers on its way to shared memory.
 template <int WIDTH>
-struct Cargo {
+struct Staged {
     uint4 pieces[LOADS];
 
-    __device__ void fetch(const uint16_t *matrix, int rows, int pitch, int top, int left) {
+    __device__ void load_global(const uint16_t *matrix, int rows, int pitch, int top, int left) {
 #pragma unroll
         for (int load = 0; load < LOADS; load++) {
             int row = top + threadIdx.x / (WIDTH / 8) + load * (8 * THREADS / WIDTH);
@@ -31,7 +31,7 @@ struct Cargo {
         }
     }
 
-    __device__ void deposit(bf16 (*tile)[WIDTH + PADDING]) const {
+    __device__ void store_shared(bf16 (*tile)[WIDTH + PADDING]) const {
 #pragma unroll
         for (int load = 0; load < LOADS; load++) {
             int row = threadIdx.x / (WIDTH / 8) + load * (8 * THREADS / WIDTH);
@@ -40,19 +40,20 @@ struct Cargo {
     }
 };
 
-static __device__ void multiply_tiles(Sums *sums, const Tiles *tiles, int top, int left) {
+static __device__ void multiply_tiles(Sums *accumulators, const Tiles *tiles, int top, int left) {
 #pragma unroll
     for (int step = 0; step < DEPTH; step += SIDE) {
-        FragmentA a_parts[PATCH];
-        FragmentB b_parts[PATCH];
+        FragmentA a_parts[WARP_TILE];
+        FragmentB b_parts[WARP_TILE];
 #pragma unroll
-        for (int i = 0; i < PATCH; i++) {
+        for (int i = 0; i < WARP_TILE; i++) {
             wmma::load_matrix_sync(a_parts[i], &tiles->a[top + i * SIDE][step], DEPTH + PADDING);
             wmma::load_matrix_sync(b_parts[i], &tiles->b[step][left + i * SIDE], TILE + PADDING);
         }
 #pragma unroll
-        for (int i = 0; i < PATCH * PATCH; i++) {
-            wmma::mma_sync(sums[i], a_parts[i / PATCH], b_parts[i % PATCH], sums[i]);
+        for (int i = 0; i < WARP_TILE * WARP_TILE; i++) {
+            wmma::mma_sync(accumulators[i], a_parts[i / WARP_TILE], b_parts[i % WARP_TILE],
+                           accumulators[i]);
         }
     }
 }
@@ -67,30 +68,30 @@ __global__ void __launch_bounds__(THREADS, 2) double_buffer(Product p) {
     int top = blockIdx.x / tiles_across * TILE;
     int left = blockIdx.x % tiles_across * TILE;
     int warp = threadIdx.x / WARP;
-    int warp_top = warp / 2 * PATCH * SIDE;
-    int warp_left = warp % 2 * PATCH * SIDE;
+    int warp_top = warp / 2 * WARP_TILE * SIDE;
+    int warp_left = warp % 2 * WARP_TILE * SIDE;
     bool has_work = top + warp_top < p.m && left + warp_left < p.n;
 
-    Sums sums[PATCH * PATCH];
+    Sums accumulators[WARP_TILE * WARP_TILE];
 #pragma unroll
-    for (int i = 0; i < PATCH * PATCH; i++) wmma::fill_fragment(sums[i], 0.0f);
-    Cargo<DEPTH> from_a;
-    Cargo<TILE> from_b;
-    from_a.fetch(p.a, p.m, p.a_pitch, top, 0);
-    from_b.fetch(p.b, p.k, p.b_pitch, 0, left);
+    for (int i = 0; i < WARP_TILE * WARP_TILE; i++) wmma::fill_fragment(accumulators[i], 0.0f);
+    Staged<DEPTH> from_a;
+    Staged<TILE> from_b;
+    from_a.load_global(p.a, p.m, p.a_pitch, top, 0);
+    from_b.load_global(p.b, p.k, p.b_pitch, 0, left);
     for (int start = 0; start < p.k; start += DEPTH) {
         Tiles *current = &tiles[start / DEPTH % 2];
-        from_a.deposit(current->a);
-        from_b.deposit(current->b);
+        from_a.store_shared(current->a);
+        from_b.store_shared(current->b);
         __syncthreads();
-        from_a.fetch(p.a, p.m, p.a_pitch, top, start + DEPTH); // Zeros, after the last phase.
-        from_b.fetch(p.b, p.k, p.b_pitch, start + DEPTH, left);
-        if (has_work) multiply_tiles(sums, current, warp_top, warp_left);
+        from_a.load_global(p.a, p.m, p.a_pitch, top, start + DEPTH); // Zeros, after the last phase.
+        from_b.load_global(p.b, p.k, p.b_pitch, start + DEPTH, left);
+        if (has_work) multiply_tiles(accumulators, current, warp_top, warp_left);
     }
 #pragma unroll
-    for (int i = 0; i < PATCH * PATCH; i++) {
-        store_sums(sums[i], p.c, p.m, p.n, top + warp_top + i / PATCH * SIDE,
-                   left + warp_left + i % PATCH * SIDE, spares[warp]);
+    for (int i = 0; i < WARP_TILE * WARP_TILE; i++) {
+        store_sums(accumulators[i], p.c, p.m, p.n, top + warp_top + i / WARP_TILE * SIDE,
+                   left + warp_left + i % WARP_TILE * SIDE, spares[warp]);
     }
 #endif
 }

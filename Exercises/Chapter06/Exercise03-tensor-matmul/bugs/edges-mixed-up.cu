@@ -15,16 +15,16 @@ __global__ void __launch_bounds__(1024)
     int left = tile % tiles_across * SIDE;
     if (top >= m) return; // The whole warp leaves, or none of it.
 
-    Sums sums;
-    wmma::fill_fragment(sums, 0.0f);
+    Sums accumulator;
+    wmma::fill_fragment(accumulator, 0.0f);
     for (int start = 0; start < k; start += SIDE) {
         FragmentA a_part;
         FragmentB b_part;
         load_fragment(a_part, a, m, k, top, start, spare);
         load_fragment(b_part, b, k, n, start, left, spare);
-        wmma::mma_sync(sums, a_part, b_part, sums);
+        wmma::mma_sync(accumulator, a_part, b_part, accumulator);
     }
-    store_sums(sums, c, m, n, top, left, spare);
+    store_sums(accumulator, c, m, n, top, left, spare);
 #endif
 }
 
