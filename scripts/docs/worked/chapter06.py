@@ -1,4 +1,4 @@
-"""Chapter 6: sectors, banks, patches and fragments."""
+"""Chapter 6: sectors, banks, thread tiles and fragments."""
 
 import struct
 from collections import Counter
@@ -8,7 +8,7 @@ from math import ceil
 LANES = range(32)
 
 
-def turns(words: Iterable[int]) -> int:
+def passes(words: Iterable[int]) -> int:
     """The most different words that one bank must deliver."""
     return max(Counter(word % 32 for word in set(words)).values())
 
@@ -25,11 +25,11 @@ def question_1() -> list[float]:
 
 
 def question_2() -> list[float]:
-    return [turns(stride * t for t in LANES) for stride in (2, 7, 12, 64, 0)]
+    return [passes(stride * t for t in LANES) for stride in (2, 7, 12, 64, 0)]
 
 
 def question_3() -> list[float]:
-    return [turns(t % 16 * pitch + t // 16 for t in LANES) for pitch in (16, 17, 18)]
+    return [passes(t % 16 * pitch + t // 16 for t in LANES) for pitch in (16, 17, 18)]
 
 
 def question_4() -> list[float]:
@@ -39,8 +39,8 @@ def question_4() -> list[float]:
 
 
 def question_5() -> list[float]:
-    coarsened, patched = (ceil(640 / m) * ceil(768 / n) for m, n in [(16, 64), (128, 128)])
-    return [coarsened, patched, 100 * patched / 132]
+    coarsened, tiled = (ceil(640 / m) * ceil(768 / n) for m, n in [(16, 64), (128, 128)])
+    return [coarsened, tiled, 100 * tiled / 132]
 
 
 def question_6() -> list[float]:
@@ -59,8 +59,8 @@ def question_7() -> list[float]:
 
 
 def question_8() -> list[float]:
-    def turns_at(pitch: int) -> int:
-        return turns(row * pitch // 2 + word for row in range(8) for word in range(4))
+    def passes_at(pitch: int) -> int:
+        return passes(row * pitch // 2 + word for row in range(8) for word in range(4))
 
     padding = next(extra for extra in range(1, 64) if 2 * (64 + extra) % 16 == 0)
-    return [turns_at(64), padding, turns_at(64 + padding)]
+    return [passes_at(64), padding, passes_at(64 + padding)]
