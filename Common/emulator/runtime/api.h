@@ -3,7 +3,6 @@
 
 #include "base/arrays.h"
 #include "base/gpus.h"
-#include "cuemu.h"
 #include "machine/machine.h"
 
 #include <cuda_runtime_api.h>

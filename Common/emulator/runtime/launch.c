@@ -1,6 +1,7 @@
 // Launches by the host.
 #include "launch.h"
 #include "capture.h"
+#include "cuemu.h"
 #include "events.h"
 
 #include <stdlib.h>

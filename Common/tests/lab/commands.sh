@@ -9,7 +9,7 @@ while IFS='|' read -r variables message; do
     fails_with "^error: .*$message" && [ "$(grep -c '^error' "$scratch/err")" -eq 1 ]
     verdict "make run $variables is refused with: $message"
 done <<'CASES'
-EX=nothing|EX=nothing: no such exercise; there are vector-multiply,
+EX=nothing|EX=nothing: no such exercise; there are first-program, vector-multiply,
 EX=reduction STEP=fast|STEP=fast: .* it has interleaved,
 EX=reduction BLOCK=2048|BLOCK=2048: a block has from 1 to 1024 threads
 EX=reduction BLOCK=0|from 1 to 1024
