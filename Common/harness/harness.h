@@ -83,7 +83,7 @@ typedef struct Step {
     // ones or only some sizes take its fast path.
     const char *tested_sizes[MAX_TESTED_SIZES];
     const char *unpredicted; // Optional. Why the emulator's prediction would not hold for a GPU.
-    bool bulk_stores;        // On some GPUs, the copy engine writes its outputs.
+    bool bulk_stores;        // On some GPUs, TMA writes its outputs.
     StepKind kind;
     const char *function_name, *answer_name; // As MINE was given them.
 } Step;

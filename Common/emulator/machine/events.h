@@ -33,7 +33,7 @@ typedef enum MatrixFault {
 // A clause that says what the warp does.
 const char *describe_matrix_fault(MatrixFault fault);
 
-// One lane's copy by the copy engine (TMA), on its way to one block; or its st.async or red.async.
+// One lane's copy by TMA, on its way to one block; or its st.async or red.async.
 typedef struct Bulk {
     const Warp *warp;
     unsigned lane;

@@ -1,4 +1,4 @@
-// The copy engine (TMA), for sm_90a: tensor maps and what the driver refuses of them, boxes, and
+// TMA, for sm_90a: tensor maps and what the NVIDIA driver refuses of them, boxes, and
 // plain ranges. A line has a hash of all the memory that a copy could have touched; -v prints that
 // memory too.
 #include "calls.h"

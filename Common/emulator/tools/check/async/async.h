@@ -1,4 +1,4 @@
-// The checks of asynchronous work: cp.async, the copy engine, wgmma, mbarriers and clusters.
+// The checks of asynchronous work: cp.async, TMA, wgmma, mbarriers and clusters.
 //
 // The machine does such work at once. Here it leaves a mark on the memory that it touches, which
 // names a channel: a thread's queue of groups, or an mbarrier. The channel lists who has waited for
