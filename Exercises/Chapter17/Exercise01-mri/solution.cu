@@ -131,7 +131,6 @@ __global__ void sum_chunk(int count, const float2 *position, float2 *image, int 
     float2 sum = v < voxels ? image[v] : make_float2(0.0f, 0.0f);
     for (int first = 0; first < count; first += PHASE) {
         __syncthreads();
-        if (v >= voxels) continue;
         for (int s = first; s < min(first + PHASE, count); s++) {
             float4 sample = chunk[s];
             float angle = TWO_PI * (sample.x * at.x + sample.y * at.y);
