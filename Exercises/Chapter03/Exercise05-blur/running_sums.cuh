@@ -24,13 +24,18 @@ static __device__ int span(int center, int radius, int length) {
 template <bool ALIGNED>
 static __device__ void load_rows(uint2 (&words)[BATCH], const uint8_t *rgb, int x, int y, int pitch,
                                  int height) {
-    auto covering = [=](int row) {
-        const uint32_t *word = (const uint32_t *)rgb + (unsigned)(row * pitch + x) / 4;
-        return make_uint2(word[0], ALIGNED ? 0 : word[1]);
+    auto covering = [=](int k) {
+        const uint32_t *word = (const uint32_t *)rgb;
+        if (ALIGNED) { // Rows are whole words apart, so an address takes one instruction.
+            word += y * (pitch >> 2) + (x >> 2);
+            return make_uint2(word[(size_t)k * (unsigned)(pitch >> 2)], 0);
+        }
+        word += (unsigned)((y + k) * pitch + x) / 4;
+        return make_uint2(word[0], word[1]);
     };
     if (y >= 0 && y + BATCH < height) {
 #pragma unroll
-        for (int k = 0; k < BATCH; k++) words[k] = covering(y + k);
+        for (int k = 0; k < BATCH; k++) words[k] = covering(k);
         return;
     }
     int last = (height - 1) * pitch + x;
@@ -42,7 +47,7 @@ static __device__ void load_rows(uint2 (&words)[BATCH], const uint8_t *rgb, int 
 #pragma unroll
     for (int k = 0; k < BATCH; k++) {
         words[k] = y + k == height - 1 ? make_uint2(bytes, bytes >> 32) : make_uint2(0, 0);
-        if (y + k >= 0 && y + k < height - 1) words[k] = covering(y + k);
+        if (y + k >= 0 && y + k < height - 1) words[k] = covering(k);
     }
 }
 
@@ -81,15 +86,17 @@ __global__ void __launch_bounds__(STRIP_THREADS, 4)
     uint2 columns = {0, 0}; // Four sums of 16 bits, so that one addition updates two.
     float inverses[PIXELS] = {};
     int counted_rows = 0;
-    int oldest = 0;
+    char *own_ring = (char *)&ring[t];
+    int oldest = 0; // In bytes, which a load adds to its address for free.
     for (int y = top - radius; y < bottom + radius; y += BATCH) {
 #pragma unroll
         for (int k = 0; k < BATCH; k++) {
             unsigned shift = ALIGNED ? 0 : 8u * (y + k) * pitch;
             uint32_t enters = bytes_inside & __funnelshift_r(words[k].x, words[k].y, shift);
-            uint32_t leaves = ring[oldest + t];
-            ring[oldest + t] = enters;
-            oldest = oldest == 2 * radius * STRIP_THREADS ? 0 : oldest + STRIP_THREADS;
+            uint32_t *slot = (uint32_t *)(own_ring + oldest);
+            uint32_t leaves = *slot;
+            *slot = enters;
+            oldest = oldest == 2 * radius * STRIP ? 0 : oldest + STRIP;
             columns.x += __byte_perm(enters, 0, 0x4140) - __byte_perm(leaves, 0, 0x4140);
             columns.y += __byte_perm(enters, 0, 0x4342) - __byte_perm(leaves, 0, 0x4342);
             ((uint2 *)rows[k].sums)[t] = columns;
