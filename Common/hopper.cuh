@@ -84,6 +84,11 @@ __device__ inline void fence_for_copies(void) {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+// Starts to fetch the map itself, so that the first copy need not wait for it.
+__device__ inline void prefetch_map(const CUtensorMap *map) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(map));
+}
+
 // TMA moves one box of a matrix. What lies outside the matrix arrives as zeros.
 __device__ inline void load_box(uint32_t to, const CUtensorMap *map, int row, int column,
                                 uint32_t barrier) {

@@ -9,7 +9,7 @@
 enum { ROWS = 8, COLUMNS = 16 };
 enum { LANES_DOWN = 8, LANES_ACROSS = 32 / LANES_DOWN };
 enum { WARPS_DOWN = 2, WARPS_ACROSS = 2 };
-enum { TILE = 128, DEPTH = 16, STAGES = 3 };
+enum { TILE = 128, DEPTH = 8, STAGES = 4 };
 enum { THREADS = 32 * WARPS_DOWN * WARPS_ACROSS, COPIERS = THREADS / DEPTH };
 
 // A is transposed, so that row `step` of either tile has the values for one term of the sum.

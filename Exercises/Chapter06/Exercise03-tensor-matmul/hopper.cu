@@ -158,6 +158,10 @@ __global__ void __cluster_dims__(CLUSTER, 1, 1) __launch_bounds__(THREADS, 1)
     specialized_warps(const __grid_constant__ Maps maps, Product p) {
     extern __shared__ __align__(1024) char memory[]; // The swizzle repeats every 1,024 bytes.
     Shared *shared = (Shared *)memory;
+    if (threadIdx.x == 32 * CONSUMERS) {
+        prefetch_map(&maps.a);
+        prefetch_map(&maps.b);
+    }
     if (threadIdx.x < STAGES) {
         barrier_init(address(&shared->filled[threadIdx.x]), 1);
         barrier_init(address(&shared->drained[threadIdx.x]), CLUSTER * CONSUMERS / 4);
