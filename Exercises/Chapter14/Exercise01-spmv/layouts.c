@@ -148,6 +148,7 @@ Matrix matrix_on_device(void) {
         .rows = rows,
         .columns = columns,
         .nonzeros = (int)csr.value->count,
+        .longest_row = longest,
         .serial = serial,
         .coo = coo_on_device(coo_row, csr),
         .csr = {rows, row_start->device, csr.column->device, csr.value->device},

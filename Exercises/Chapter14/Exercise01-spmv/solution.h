@@ -23,7 +23,7 @@ typedef struct Ell {
     const float *value;
 } Ell;
 
-// The first entries of each row, and the rest.
+// The first entries of each row, and the rest, sorted by row.
 typedef struct Hybrid {
     Ell head;
     Coo tail;
@@ -40,7 +40,8 @@ typedef struct Jds {
 // One matrix in five formats. A step reads one of them.
 typedef struct Matrix {
     int rows, columns, nonzeros;
-    int serial; // It differs from one matrix to the next, so that a step may keep a plan.
+    int longest_row; // Its number of entries.
+    int serial;      // It differs from one matrix to the next, so that a step may keep a plan.
     Coo coo;
     Csr csr;
     Ell ell;

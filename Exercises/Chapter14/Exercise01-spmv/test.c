@@ -1,4 +1,4 @@
-// The driver of spmv: the problem, its reference and its steps.
+// The test driver of spmv: the problem, its reference and its steps.
 #include "base/file.h"
 #include "examples.h"
 #include "layouts.h"
@@ -105,12 +105,14 @@ const Exercise exercise = {
     .steps =
         {
             {"coo", .launcher = LAUNCHER(spmv_coo)},
-            {"csr-thread", .launcher = LAUNCHER(spmv_csr_thread)},
+            {"csr-thread", LAUNCHER(spmv_csr_thread),
+             .slower = "the launch waits for the one thread that has the longest row of power-law"},
             {"csr-warp", LAUNCHER(spmv_csr_warp), .needs = WHOLE_WARPS},
             {"ell", LAUNCHER(spmv_ell), .cannot = why_no_ell},
-            {"hybrid", .launcher = LAUNCHER(spmv_hybrid)},
-            {"jds", .launcher = LAUNCHER(spmv_jds)},
-            {"tuned", LAUNCHER(spmv_tuned), .needs = OWN_BLOCK, .tested_sizes = {"3001", "5003"}},
+            {"hybrid", LAUNCHER(spmv_hybrid), .needs = WHOLE_WARPS},
+            {"jds", LAUNCHER(spmv_jds),
+             .slower = "it makes 1.4 times as many requests to L2 as ELL does on stencil"},
+            {"tuned", LAUNCHER(spmv_tuned), .needs = OWN_BLOCK, .tested_sizes = {"3001", "30011"}},
             {"library", .launcher = GPU_LAUNCHER(spmv_library)},
         },
     .mine = {MINE(spmv_mine, spmv_csr_warp), .needs = WHOLE_WARPS},

@@ -35,8 +35,8 @@ def question_3() -> list[float]:
 def question_4() -> list[float]:
     lengths = [4] * 31 + [900]
     numbers: list[float] = []
-    for rounds in (max(lengths), sum(ceil(length / 32) for length in lengths)):
-        numbers += [rounds, 100 * sum(lengths) / (32 * rounds)]
+    for iterations in (max(lengths), sum(ceil(length / 32) for length in lengths)):
+        numbers += [iterations, 100 * sum(lengths) / (32 * iterations)]
     return numbers
 
 
