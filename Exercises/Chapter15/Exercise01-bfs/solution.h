@@ -25,6 +25,7 @@ void bfs_edge_centric(Graph graph, int source, int *level, int *scratch, int blo
 void bfs_frontier(Graph graph, int source, int *level, int *scratch, int block);
 void bfs_privatized(Graph graph, int source, int *level, int *scratch, int block);
 void bfs_direction_optimizing(Graph graph, int source, int *level, int *scratch, int block);
+void bfs_tuned(Graph graph, int source, int *level, int *scratch, int block);
 void bfs_mine(Graph graph, int source, int *level, int *scratch, int block);
 
 #ifdef __cplusplus

@@ -1,10 +1,11 @@
-// The driver of bfs: the problem, its reference and its steps.
+// The test driver of bfs: the problem, its reference and its steps.
 #include "base/arguments.h"
 #include "base/file.h"
 #include "formats/edge_list.h"
 #include "graphs.h"
 #include "harness/harness.h"
 #include "solution.h"
+#include "utils.cuh"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -100,6 +101,12 @@ static void save(Job *job, const char *path) {
     levels_write(path, &graph, level->got.i32);
 }
 
+static Text why_no_grid_barrier(const Job *job) {
+    (void)job;
+    bool can = device_attribute(cudaDevAttrCooperativeLaunch);
+    return text("%s", can ? "" : "needs cooperative launches, which this GPU does not have");
+}
+
 static Text budget(const Job *job, const Usage *usage) {
     double items = (double)(job->size[0] + graph.edges);
     return at_most("bytes of global traffic", usage->global_bytes, 32 * items);
@@ -125,10 +132,13 @@ const Exercise exercise = {
         {
             {"vertex-push", .launcher = LAUNCHER(bfs_vertex_push)},
             {"vertex-pull", .launcher = LAUNCHER(bfs_vertex_pull)},
-            {"edge-centric", .launcher = LAUNCHER(bfs_edge_centric)},
+            {"edge-centric", LAUNCHER(bfs_edge_centric),
+             .slower = "it reads every edge at each of the grid's 1,000 levels"},
             {"frontier", .launcher = LAUNCHER(bfs_frontier)},
             {"privatized", .launcher = LAUNCHER(bfs_privatized)},
             {"direction-optimizing", .launcher = LAUNCHER(bfs_direction_optimizing)},
+            {"tuned", LAUNCHER(bfs_tuned), .needs = OWN_BLOCK, .cannot = why_no_grid_barrier,
+             .tested_sizes = {"2500"}},
         },
     .mine = {MINE(bfs_mine, bfs_frontier)},
     .host_steers = true,

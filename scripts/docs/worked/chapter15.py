@@ -52,7 +52,7 @@ def question_4() -> list[float]:
 def question_5() -> list[float]:
     frontiers = Counter(row + column for row in range(500) for column in range(500))
     vertices, largest = sum(frontiers.values()), max(frontiers.values())
-    return [len(frontiers) * vertices, vertices, largest, ceil(largest / 256)]
+    return [len(frontiers) * vertices, vertices, largest, ceil(4 * largest / 256)]
 
 
 def question_6() -> list[float]:
@@ -61,4 +61,4 @@ def question_6() -> list[float]:
 
 
 def question_7() -> list[float]:
-    return [1 + max(0, found - 4 * 256) for found in (900, 3000)]
+    return [1 + max(0, found - 4096) for found in (900, 6000)]
