@@ -1,4 +1,4 @@
-// Beyond the book: tiles in the order that suits the memory, with bounds tested only at the edges.
+// Beyond the book: tiles in the order that suits the memory, with bounds checked only at the edges.
 #include "solution.h"
 #include "utils.cuh"
 

@@ -94,7 +94,7 @@ static __device__ void store_thread_tile(float *c, int m, int n, int top, int le
 }
 
 // `a` is A transposed. Both inputs have `phases` x DEPTH rows of whole tiles, so no load needs a
-// bounds test.
+// bounds check.
 __global__ void __launch_bounds__(THREADS, 2)
     warp_tiles(const float *a, const float *b, float *c, int m, int n, int phases) {
     __shared__ Tiles stages[STAGES];
