@@ -4,26 +4,43 @@
 #include "harness/core/core.h"
 #include "harness/core/counts.h"
 
-// table.c: presents the results of a run, as a table or as JSON Lines.
+// figures.c
+typedef struct Figures {
+    double rate, of_peak, vs_cpu, vs_library;
+} Figures;
+
+// What the ceiling of the exercise's bound is called. One that is not measured has only a unit.
+typedef struct BoundNames {
+    const char *name, *unit, *field;
+} BoundNames;
+
+const BoundNames *bound_names(void);
+// On the emulator, they are the predicted ones.
+Figures figures_of(const Job *job, const Ladder *ladder, const Result *result);
+// The job's work a second in rate_unit(), or NaN.
+double rate_at(const Job *job, double ms);
+const char *rate_unit(void);
+// Empty, unless the reference computes only some rows.
+Text sampling_note(const Job *job);
+
+// table.c
 void print_header(const Job *job, const Options *options);
 void print_table(const Job *job, const Ladder *ladder);
-void print_json(const Job *job, const Options *options, const Ladder *ladder);
-
 // "ok", "FAIL" or "skip", padded to five columns and coloured for a terminal.
 const char *status_word(Status status);
 // The width of a column of step names.
 int name_width(void);
-// Opens a result's JSON object and writes the fields that need no timing.
-void json_result(const Job *job, const Options *options, const Result *result);
-// The fields of a result's time and what follows from it.
-void json_figures(const Job *job, const Ladder *ladder, const Result *result);
-// The job's work a second in rate_unit(), or NaN.
-double rate_at(const Job *job, double ms);
-const char *rate_unit(void);
 // A bar that fills this share of so many columns.
 void print_bar(double share, int cells);
 // On stderr: what went wrong, and the command that repeats it.
 void print_failure(Job *job, const Options *options, const Result *result, const char *goal);
+
+// json_lines.c
+void print_json(const Job *job, const Options *options, const Ladder *ladder);
+// Opens a result's JSON object and writes the fields that need no timing.
+void json_result(const Job *job, const Options *options, const Result *result);
+// The fields of a result's time and what follows from it.
+void json_figures(const Job *job, const Ladder *ladder, const Result *result);
 
 // rows.c
 void leave_rows(const Job *job, const Ladder *ladder);

@@ -1,53 +1,8 @@
+// A run's results, as a table for people.
 #include "base/system.h"
 #include "output.h"
 
-#include <ctype.h>
-
 enum { BAR_CELLS = 20, MS_COLUMNS = IS_EMULATED ? 12 : 8 };
-
-typedef struct Figures {
-    double rate, of_peak, vs_cpu, vs_library;
-} Figures;
-
-// A bound whose ceiling is not measured has no name.
-static const struct {
-    const char *name, *unit, *field;
-} ceilings[] = {[MEMORY_BOUND] = {"copy", "GB/s", "copy_rate"},
-                [COMPUTE_BOUND] = {"FMA", "GFLOP/s", "fma_rate"},
-                [RSQRT_BOUND] = {"rsqrt", "Grsqrt/s", "rsqrt_rate"},
-                [TENSOR_BOUND] = {NULL, "GFLOP/s", NULL}};
-
-const char *rate_unit(void) {
-    return exercise.unit ? exercise.unit : ceilings[exercise.bound].unit;
-}
-
-static double bounding_work(const Job *job) {
-    if (exercise.bound == RSQRT_BOUND) return job->work;
-    return exercise.bound == MEMORY_BOUND ? job->bytes : job->flops;
-}
-
-double rate_at(const Job *job, double ms) {
-    double work = exercise.unit ? job->work : bounding_work(job);
-    return work > 0 && ms > 0 ? work / ms * 1e-6 : NAN;
-}
-
-// On the emulator, they are the predicted ones.
-static Figures figures_of(const Job *job, const Ladder *ladder, const Result *result) {
-    Figures figures = {NAN, NAN, NAN, NAN};
-    double ms = IS_EMULATED ? result->predicted.ms : result->ms;
-    if (IS_EMULATED) job = &ladder->predicted_job;
-    if (result->status != PASS || !isfinite(rate_at(job, ms))) return figures;
-    if (!result->step->reference) {
-        figures.rate = rate_at(job, ms);
-        figures.of_peak = bounding_work(job) / (ms * 1e-3) / ladder->ceiling;
-    }
-    if (IS_EMULATED) return figures;
-    figures.vs_cpu = ladder->cpu_ms / result->ms;
-    for (const Result *other = ladder->results; other < ladder->results + ladder->count; other++) {
-        if (other->step->kind == LIBRARY_STEP) figures.vs_library = other->ms / result->ms;
-    }
-    return figures;
-}
 
 const char *status_word(Status status) {
     static const char *const plain[] = {"skip ", "ok   ", "FAIL "};
@@ -107,7 +62,7 @@ static void print_row(const Job *job, const Ladder *ladder, const Result *result
     Figures figures = figures_of(job, ladder, result);
     if (IS_EMULATED || isfinite(figures.vs_cpu)) {
         printf(" %9s", isfinite(figures.rate) ? rounded(figures.rate).chars : "");
-        if (ceilings[exercise.bound].name) print_share(figures.of_peak);
+        if (bound_names()->name) print_share(figures.of_peak);
     }
     if (IS_EMULATED) printf("  %s", result->predicted.bound);
     if (isfinite(figures.vs_cpu)) {
@@ -136,28 +91,18 @@ static void print_columns(const Job *job, const Ladder *ladder) {
         return;
     }
     bool compared = ladder->best && isfinite(figures_of(job, ladder, ladder->best).vs_library);
-    const char *ceiling = ceilings[exercise.bound].name;
+    const char *ceiling = bound_names()->name;
     printf(" %*s %9s", MS_COLUMNS, IS_EMULATED ? "predicted ms" : "ms", rate_unit());
     if (ceiling) printf("   %-*s", BAR_CELLS + 5, text("of %s rate", ceiling).chars);
     printf(" %9s%s\n", IS_EMULATED ? "bound by" : "vs CPU", compared ? "   vs library" : "");
 }
 
-static Text sampling_note(const Job *job) {
-    for (const Buffer *output = job->buffers; output < job->buffers + job->buffer_count; output++) {
-        if (output->role != OUTPUT || sampled_share(output) == 1.0) continue;
-        return text("The reference is sampled: 1 row in %zu of %s is compared, the others must be "
-                    "finite, and the CPU time is scaled up.",
-                    output->row_stride, output->name);
-    }
-    return text("%s", "");
-}
-
 static void print_yardsticks(const Job *job, const Ladder *ladder) {
-    const char *ceiling = ceilings[exercise.bound].name;
+    const char *ceiling = bound_names()->name;
     if (IS_EMULATED) {
         if (!ceiling || !has_prediction(ladder)) return;
         printf("The card's %s rate is %.0f %s.\n", ceiling, ladder->ceiling * 1e-9,
-               ceilings[exercise.bound].unit);
+               bound_names()->unit);
         return;
     }
     printf("CPU reference, one core: %s ms", rounded(ladder->cpu_ms).chars);
@@ -165,7 +110,7 @@ static void print_yardsticks(const Job *job, const Ladder *ladder) {
     if (isfinite(cpu_rate)) printf(", %s %s", rounded(cpu_rate).chars, rate_unit());
     if (ceiling) {
         printf(". Measured %s rate: %.0f %s.\n", ceiling, ladder->ceiling * 1e-9,
-               ceilings[exercise.bound].unit);
+               bound_names()->unit);
     } else {
         puts(". The tensor cores' peak is not measured, so no share of it is shown.");
     }
@@ -224,61 +169,4 @@ void print_table(const Job *job, const Ladder *own) {
     for (int i = 0; i < ladder->count; i++) print_row(job, ladder, &ladder->results[i]);
     if (!argument("BRIEF")) print_footer(job, ladder);
     if (argument("BRIEF")) putchar('\n');
-}
-
-void json_result(const Job *job, const Options *options, const Result *result) {
-    static const char *const statuses[] = {"skip", "pass", "fail"};
-    json_row(exercise.topic, result->step->name, options->device.chars);
-    Text size = size_text(job->size);
-    Text block = block_text(job->block);
-    json_string("size", options->typed_size ? options->typed_size : size.chars);
-    json_string("block", options->typed_block ? options->typed_block : block.chars);
-    for (int i = 0; i < MAX_PARAMETERS; i++) {
-        const Parameter *parameter = &exercise.parameters[i];
-        if (!parameter_applies(parameter, options)) continue;
-        Text name = text("%s", parameter->name);
-        for (char *at = name.chars; *at; at++) *at = (char)tolower((unsigned char)*at);
-        if (choice_count(parameter)) {
-            json_string(name.chars, parameter->choices[job->parameters[i]]);
-        } else {
-            json_number(name.chars, job->parameters[i]);
-        }
-    }
-    json_string("status", statuses[result->status]);
-    if (result->status != PASS) json_string("reason", result->reason.chars);
-}
-
-void json_figures(const Job *job, const Ladder *ladder, const Result *result) {
-    Figures figures = figures_of(job, ladder, result);
-    json_number("ms", result->ms);
-    if (!IS_EMULATED && isfinite(result->ms)) json_number("noise", result->spread);
-    if (result->status == PASS && IS_EMULATED) json_prediction(result->predicted);
-    if (result->status == PASS && !isnan(result->predicted.ms))
-        json_string("predicted_size", size_text(ladder->predicted_job.size).chars);
-    json_number(IS_EMULATED ? "predicted_rate" : "rate", figures.rate);
-    if (isfinite(figures.rate)) json_string(IS_EMULATED ? "predicted_unit" : "unit", rate_unit());
-    json_number(IS_EMULATED ? "predicted_of_peak" : "of_peak", figures.of_peak);
-    json_number("vs_cpu", figures.vs_cpu);
-    json_number("vs_library", figures.vs_library);
-    for (int i = 0; i < MAX_FACTS && job->facts[i].name; i++)
-        json_number(job->facts[i].name, job->facts[i].value);
-    json_number("bytes", job->bytes);
-    json_number("flops", job->flops);
-    const char *ceiling = ceilings[exercise.bound].field;
-    if (ceiling && !IS_EMULATED) json_number(ceiling, ladder->ceiling * 1e-9);
-    if (result == ladder->best) json_number("ms_with_copies", ladder->best_with_copies_ms);
-    if (result->step->on_host) json_string("starts_from", "host");
-    json_string("note", result->step->note);
-    json_string("slower", result->step->slower);
-    if (sampling_note(job).chars[0]) json_string("sampling", sampling_note(job).chars);
-}
-
-void print_json(const Job *job, const Options *options, const Ladder *ladder) {
-    for (int i = 0; i < ladder->count; i++) {
-        json_result(job, options, &ladder->results[i]);
-        json_figures(job, ladder, &ladder->results[i]);
-        if (exercise.add_json && ladder->results[i].status == PASS)
-            exercise.add_json(job, ladder->results[i].step, ladder->results[i].ms);
-        json_end();
-    }
 }
