@@ -124,15 +124,16 @@ for build in fresh cached; do
 done
 cp -p Exercises/Chapter02/Exercise01-vector-multiply/tuned.cu "$first"
 
-# Waits until the watching make has printed a line that matches.
+# Waits until the watching make has printed a line that matches. A busy machine may need minutes.
 await() {
-    for _ in $(seq 300); do
+    for _ in $(seq 3000); do
         grep -q "$1" "$scratch/out" && return
+        kill -0 "$watcher" || break
         sleep 0.2
     done
     return 1
 }
-(cd "$first" && exec ../../../build/bin/lab try WATCH=1 BACKEND=cpu) >"$scratch/out" 2>&1 &
+(cd "$first" && eval "exec ../../../build/bin/lab try $settings WATCH=1 BACKEND=cpu") >"$scratch/out" 2>&1 &
 watcher=$!
 await '^Watching' && echo oops >>"$first/mine.cu" && await 'it does not compile'
 verdict 'WATCH=1 tries again after a save'
