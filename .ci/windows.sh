@@ -19,8 +19,12 @@ wait $! || { cat "$work/wineboot" && false; }
 
 for program in "$work"/*/units.exe "$work"/formats/*.exe; do $wine "$program"; done
 
-# The suite calls this in make's place.
-printf '#!/bin/sh\nexec %s "%s/harness/faulty.exe" "$@"\n' $wine "$work" >"$work/make"
+# The suite calls this in make's place, and expects lines that end in LF alone.
+cat >"$work/make" <<SCRIPT
+#!/bin/bash
+set -o pipefail
+$wine "$work/harness/faulty.exe" "\$@" | tr -d '\r'
+SCRIPT
 chmod +x "$work/make"
 PMPP_MAKE=$work/make sh Common/tests/run.sh harness >"$work/suite" || { cat "$work/suite" && false; }
 echo "ok: the harness's suite under wine: $(tail -n 1 "$work/suite")"

@@ -7,7 +7,7 @@ lab $faulty run STEP=right
 succeeds_with '^right +ok'
 verdict 'a right step passes'
 
-succeeds_with '^right +ok .* \*\s*$' && succeeds_with '^\* right: On an H100, it waits\.\s*$'
+succeeds_with '^right +ok .* \*$' && succeeds_with '^\* right: On an H100, it waits\.$'
 verdict 'a step that is known to be slower is marked, with its reason'
 
 while IFS='|' read -r step variables reason; do

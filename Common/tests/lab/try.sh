@@ -124,11 +124,10 @@ for build in fresh cached; do
 done
 cp -p Exercises/Chapter02/Exercise01-vector-multiply/tuned.cu "$first"
 
-# Waits until the watching make has printed a line that matches. A busy machine may need minutes.
+# Waits until the watching make has printed a line that matches.
 await() {
-    for _ in $(seq 3000); do
+    for _ in $(seq 300); do
         grep -q "$1" "$scratch/out" && return
-        kill -0 "$watcher" || break
         sleep 0.2
     done
     return 1
