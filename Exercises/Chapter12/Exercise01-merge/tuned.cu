@@ -1,5 +1,6 @@
 // Beyond the book: a first launch finds roughly where each tile's inputs begin, and a second merges
 // one tile a block. The searches in shared memory, which every thread makes anyway, do the rest.
+#include "early_launch.cuh"
 #include "solution.h"
 #include "workspace.h"
 
@@ -89,9 +90,7 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit(THREADS, BLOCKS_PER_S
     int first = blockIdx.x * TILE;
     int count = min(m + n - first, (int)TILE);
 
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory"); // For the splits: see launch_merge.
-#endif
+    wait_for_earlier_kernels(); // The GPU prepares this launch while find_splits still runs.
     // The true co-ranks are up to GRAIN above the splits. So the block may need that much more at
     // the end of its piece of a, and at the start of its piece of b.
     int a_first = splits[blockIdx.x];
@@ -124,23 +123,6 @@ __global__ void __launch_bounds__(THREADS, blocks_that_fit(THREADS, BLOCKS_PER_S
     store_tile(tile, held, out + first, count);
 }
 
-// With programmatic dependent launch, the GPU prepares this launch while the search still runs.
-// That is safe only if the kernel was compiled with its wait, which needs sm_90.
-static void launch_merge(const unsigned *a, int m, const unsigned *b, int n, unsigned *out,
-                         const int *splits, int tiles) {
-    cudaFuncAttributes compiled;
-    CHECK_CUDA(cudaFuncGetAttributes(&compiled, merge_tiles));
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {};
-    config.gridDim = tiles;
-    config.blockDim = THREADS;
-    config.attrs = &early;
-    config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
-    CHECK_CUDA(cudaLaunchKernelEx(&config, merge_tiles, a, m, b, n, out, splits));
-}
-
 void merge_tuned(const unsigned *a, int m, const unsigned *b, int n, unsigned *out, int /*block*/) {
     if (m + n == 0) return;
     int tiles = (int)ceil_div(m + n, TILE);
@@ -150,5 +132,5 @@ void merge_tuned(const unsigned *a, int m, const unsigned *b, int n, unsigned *o
     size_t search_blocks = ceil_div(tiles + 1, SEARCH_THREADS / TEAM);
     find_splits<<<search_blocks, SEARCH_THREADS>>>(a, m, b, n, splits, tiles, first_step);
     CHECK_LAST_CUDA_ERROR();
-    launch_merge(a, m, b, n, out, splits, tiles);
+    launch_early(merge_tiles, tiles, THREADS, a, m, b, n, out, splits);
 }

@@ -1,23 +1,11 @@
 // The graph's kernels take a few microseconds each, and memory idles while one ends and the next
 // starts. But the weights depend on no earlier kernel. With programmatic dependent launch, a kernel
 // starts while those before it still run, loads its weights into registers, and only then waits for
-// its input. Before sm_90 the same kernels run one after another.
+// its input.
+#include "early_launch.cuh"
 #include "fusing.cuh"
 
 constexpr int THREADS = 128;
-
-static __device__ void let_next_kernel_start() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-// Before this, a thread may read only what no kernel of this pass writes, and may write nothing.
-static __device__ void wait_for_earlier_kernels() {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 static __device__ float add_parts(float sum, float4 a) {
     return sum + ((a.x + a.y) + (a.z + a.w));
@@ -192,14 +180,6 @@ static __global__ void __launch_bounds__(1024) early_advance(Progress progress, 
     advance(progress, starts);
 }
 
-// Only kernels that were compiled with the wait may start early, whatever the GPU. Graphs keep such
-// launches from CUDA 12.3 on.
-static bool can_start_early() {
-    cudaFuncAttributes attributes;
-    CHECK_CUDA(cudaFuncGetAttributes(&attributes, early_advance));
-    return CUDART_VERSION >= 12030 && attributes.ptxVersion >= 90;
-}
-
 static void early_pass(const Generation *job, bool chooses, bool overlaps, cudaStream_t stream) {
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -238,7 +218,8 @@ static void early_pass(const Generation *job, bool chooses, bool overlaps, cudaS
 
 void gpt2_tuned(const Generation *job, int) {
     if (job->positions == 0) return;
-    bool overlaps = can_start_early();
+    // Graphs keep early launches from CUDA 12.3 on.
+    bool overlaps = CUDART_VERSION >= 12030 && can_start_early(early_advance);
     early_advance<<<1, 1024>>>(progress_of(job), true);
     for (int p = 1; p < job->sequence.prompt_length; p++) early_pass(job, false, overlaps, nullptr);
     replay(job, [&](cudaStream_t stream) { early_pass(job, true, overlaps, stream); });
