@@ -32,3 +32,19 @@ awk -v "banner=$banner" 'BEGIN {
 spmv
 succeeds_with '^ell +skip +would not fit in memory' && [ "$(head -n 1 "$scratch/y.txt")" = 199997 ]
 verdict "one huge row rules out ell, and not the other steps"
+
+# The number of rows, and their lengths in turn. The first three fill tiles with whole rows: many to
+# a thread, few and long, and nearly to the brim. The rest end at the edges of tiles and pieces.
+for shape in '1500 3 2 3' '9 255 254' '13 340 340 339' '9 0 511 512 513 0 1 1024 1023 2049' \
+    '6 4221 4222 4223 4224 4225 15'; do
+    awk -v "banner=$banner" -v "shape=$shape" 'BEGIN {
+        lengths = split(shape, word) - 1
+        for (i = 0; i < word[1]; i++) entries += word[2 + i % lengths]
+        print banner "\n" word[1], 2100000, entries
+        for (i = 0; i < word[1]; i++)
+            for (k = 0; k < word[2 + i % lengths]; k++) print i + 1, 1 + i + 490 * k, 1 + (i + k) % 5
+    }' >"$scratch/a.mtx"
+    spmv STEP=tuned
+    succeeds_with '^tuned +ok'
+    verdict "spmv's tuned step is right for the rows and lengths $shape"
+done
