@@ -99,14 +99,13 @@ const Exercise exercise = {
     .counted_size = "256x128",
     .max_elements = 1 << 24, // The scatter step's runs must fit the grid's y dimension.
     .max_tested_size = 2100,
-    .block = "256",
+    .block = "512",
     .steps =
         {
             {"scatter", .launcher = LAUNCHER(mri_scatter)},
             {"gather", .launcher = LAUNCHER(mri_gather)},
             {"registers", .launcher = LAUNCHER(mri_registers)},
-            {"constant", LAUNCHER(mri_constant),
-             .slower = "the loads that it saves already hit in L1, and it adds barriers"},
+            {"constant", .launcher = LAUNCHER(mri_constant)},
             {"hardware-trig", .launcher = LAUNCHER(mri_hardware_trig)},
         },
     .mine = {MINE(mri_mine, mri_constant)},
