@@ -122,9 +122,9 @@ static int load_chunk(const float4 *samples, int first, int total) {
 }
 
 // A launch adds one chunk of samples to what the earlier launches have left in the image.
-// The constant cache holds only a small part of a chunk. The barrier guards no data: it keeps the
-// block's warps at the same place in the chunk, so that one miss serves them all. Threads beyond
-// the image stay to meet it.
+// Each of an SM's schedulers has a tiny constant cache. The barrier guards no data: it keeps the
+// block's warps at the same place in the chunk, so that one miss serves all that share a scheduler.
+// Threads beyond the image stay to meet it.
 __global__ void sum_chunk(int count, const float2 *position, float2 *image, int voxels) {
     int v = blockIdx.x * blockDim.x + threadIdx.x;
     float2 at = v < voxels ? position[v] : make_float2(0.0f, 0.0f);
