@@ -71,14 +71,20 @@ def compare_occupancy(variables: list[str]) -> bool:
     return not wrong
 
 
+def job_variables(row: Row) -> list[str]:
+    """A row begins with its size, its block and the exercise's own variables. Their defaults differ
+    between the emulator and a GPU."""
+    names = list(row)
+    own = names[names.index("size") : names.index("status")]
+    return [f"{name.upper()}={row[name]}" for name in own]
+
+
 def compare_counters(variables: list[str]) -> None:
-    steps = groupby(
-        lab("explain", *variables), lambda row: (row["exercise"], row["step"], row["size"])
-    )
+    steps = groupby(lab("explain", *variables), lambda row: (row["exercise"], row["step"]))
     verdicts = []
-    for (topic, step, size), rows in steps:
+    for (topic, step), rows in steps:
         counted = list(rows)
-        measured = lab("profile", f"EX={topic}", f"STEP={step}", f"SIZE={size}")
+        measured = lab("profile", f"EX={topic}", f"STEP={step}", *job_variables(counted[0]))
         sums = {f: [sum(row[f] for row in side) for side in (counted, measured)] for f in FIELDS}
         different = [f"{f} {ours} / {its}" for f, (ours, its) in sums.items() if ours != its]
         verdicts.append(not different)
