@@ -23,9 +23,13 @@ check_tidy() {
 check_tidy_kernels() {
     local toolkit
     toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
-    files '*.cu' ':!Common/tests/lab/released' ':!*/conformance/clusters.cu' | tidy "$tools/clang/bin/clang-tidy" -x cuda --cuda-host-only -nocudalib -std=c++17 \
-        --cuda-gpu-arch=sm_90 "--cuda-path=$toolkit" -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version \
-        -fgpu-rdc -include .ci/host-names.h -isystem Common/emulator/include --sysroot=/ --gcc-toolchain=/usr "--target=$(gcc -dumpmachine)"
+    local flags=(-x cuda --cuda-host-only -nocudalib -std=c++17 --cuda-gpu-arch=sm_90 "--cuda-path=$toolkit"
+        -isystem "$toolkit/include/cccl" -Wno-unknown-cuda-version -fgpu-rdc -isystem Common/emulator/include
+        --sysroot=/ --gcc-toolchain=/usr "--target=$(gcc -dumpmachine)")
+    # Parsing CUDA's own headers would take half of the time, so they are precompiled.
+    "$tools/clang/bin/clang" --no-default-config "${flags[@]}" -S -Xclang -emit-pch -o "$logs/cuda.pch" .ci/host-names.h &&
+        files '*.cu' ':!Common/tests/lab/released' ':!*/conformance/clusters.cu' |
+        tidy "$tools/clang/bin/clang-tidy" "${flags[@]}" -include-pch "$logs/cuda.pch"
 }
 
 check_shell() {
