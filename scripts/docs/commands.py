@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from pages import Page, line_of
 from sandbox import sandbox
 
 TAKES_AN_EXERCISE = {"all", "run", "test", "check", "explain", "sweep", "report", "try", "hint"}
-# CI runs these on every exercise, tries every bug and builds the book.
+# CI runs these on every exercise, tries the bugs and builds the book.
 RUN_ANYWAY = {"all", "run", "test", "check", "explain", "try", "book"}
 # The lab's exit status, which make passes on only in its last line.
 FOUND_A_FAULT, REFUSED = 1, 2
@@ -120,9 +121,19 @@ def failure_of(command: Command, root: Path) -> str | None:
     return f"{command.where}: exits with {status}\n{result.stderr[-600:]}"
 
 
+def has_its_turn(command: Command) -> bool:
+    """TURN=0, 1 or 2 keeps a third of the exercises. The manual's commands build on each other."""
+    turn = os.environ.get("TURN", "all")
+    topic = re.search(r"\bEX=(\S+)", command.line)
+    if turn == "all" or not topic or command.where.startswith(("Blogs/manual/", "README.md")):
+        return True
+    return zlib.crc32(topic[1].encode()) % 3 == int(turn)
+
+
 def check_commands(pages: list[Page], settings: list[str]) -> Iterator[str]:
     """Each runs once, in the order of the pages. Only an earlier build makes that quick."""
-    commands = dict.fromkeys(command for page in pages for command in commands_of(page, settings))
+    shown = (command for page in pages for command in commands_of(page, settings))
+    commands = dict.fromkeys(filter(has_its_turn, shown))
     with sandbox(pages[0].root, {(each.folder, each.line) for each in commands}) as root:
         for command in sorted(commands, key=lambda each: each.line.startswith("make clean")):
             if failure := failure_of(command, root):
